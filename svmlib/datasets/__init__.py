@@ -1,7 +1,19 @@
-"""Data to learn from: your own table, real penguins, and seeded toy problems."""
+"""Data to learn from: your own table, small public sets, and seeded toy problems."""
 
+from svmlib.datasets.magic import load_magic
 from svmlib.datasets.penguins import load_penguins
+from svmlib.datasets.splice import load_splice
 from svmlib.datasets.table import load_csv
 from svmlib.datasets.toy import blobs, moons, rings, separable, xor
 
-__all__ = ["blobs", "load_csv", "load_penguins", "moons", "rings", "separable", "xor"]
+__all__ = [
+    "blobs",
+    "load_csv",
+    "load_magic",
+    "load_penguins",
+    "load_splice",
+    "moons",
+    "rings",
+    "separable",
+    "xor",
+]

@@ -1,11 +1,10 @@
 """The Palmer penguins. Their credit and licence are in ``penguins.txt``."""
 
-from importlib.resources import files
-
 import numpy as np
 from numpy.typing import NDArray
 
 from svmlib._core.arrays import Array
+from svmlib.datasets._bundled import read_bundled
 
 
 def load_penguins() -> tuple[Array, NDArray[np.str_]]:
@@ -30,6 +29,5 @@ def load_penguins() -> tuple[Array, NDArray[np.str_]]:
     >>> X[0].tolist(), str(species[0])
     ([39.1, 18.7, 181.0, 3750.0], 'Adelie')
     """
-    text = files("svmlib.datasets").joinpath("penguins.csv").read_text("utf-8")
-    table = np.array([line.split(",") for line in text.splitlines()[1:]])
+    table = read_bundled("penguins.csv")
     return table[:, :4].astype(float), table[:, 4]
