@@ -29,6 +29,7 @@ dependencies:
   - nbformat>=5.10
   - mdit-py-plugins>=0.4
   - nh3>=0.2.22
+  - pillow>=10.4
   - psutil>=5.9
   - tornado>=6.4
   - pyyaml>=6

@@ -1,0 +1,1 @@
+"""The questions that come with the course: one module for each lecture."""
