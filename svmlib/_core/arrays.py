@@ -103,6 +103,11 @@ def row_tiles(n_rows: int, n_columns: int) -> Iterator[slice]:
         yield slice(start, start + height)
 
 
+def row_numbers(start: int, stop: int) -> Array:
+    """Return the points of a kernel that looks its values up: a column of numbers."""
+    return np.arange(start, stop, dtype=np.float64)[:, None]
+
+
 def spread_sample(n_points: int, most: int) -> Indices:
     """Return at most ``most`` evenly spaced row numbers."""
     return np.linspace(0, n_points - 1, min(n_points, most)).round().astype(np.intp)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from svmlib._core.arrays import Array, Matrix, dense, row_tiles
+from svmlib._core.arrays import Array, Matrix, dense, row_numbers, row_tiles
 from svmlib.estimators._weights import Classes
 from svmlib.kernels import (
     FunctionKernel,
@@ -72,17 +72,28 @@ def make_kernel(kernel: Any, degree: int, gamma: float, coef0: float) -> Kernel 
     return Linear() if kernel == "linear" else None
 
 
-def training_set(
-    X: Matrix, classes: Classes, C: float, kernel: Kernel | None
-) -> Training:
-    """Put the parts together. With no kernel, X is the Gram matrix."""
+def takes_strings(kernel: Any) -> bool:
+    return isinstance(kernel, Kernel) and kernel.takes_strings
+
+
+def solver_view(X: Matrix, kernel: Kernel | None) -> tuple[Matrix, Kernel]:
+    """Return rows of numbers and their kernel. With no kernel, X is the Gram matrix."""
     if kernel is None:
         if X.shape[0] != X.shape[1]:
             raise ValueError(
                 'With kernel="precomputed", X must be the square Gram matrix of the '
                 f"training points, of shape {(X.shape[0],) * 2}, not {X.shape}."
             )
-        X, kernel = np.arange(X.shape[0], dtype=float)[:, None], Precomputed(dense(X))
+        return row_numbers(0, X.shape[0]), Precomputed(dense(X))
+    if kernel.takes_strings:
+        return row_numbers(0, X.size), kernel._numbered(X)
+    return X, kernel
+
+
+def training_set(
+    X: Matrix, classes: Classes, C: float, kernel: Kernel | None
+) -> Training:
+    X, kernel = solver_view(X, kernel)
     return Training(X, classes.codes, classes.bounds(C), kernel, classes.labels.size)
 
 

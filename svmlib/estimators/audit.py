@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils.validation import check_is_fitted, check_X_y
+from sklearn.utils.validation import check_is_fitted
 
 from svmlib._core.arrays import Indices, Matrix, as_matrix, dense
 from svmlib.certificate import Certificate, check_optimality
 from svmlib.estimators import _layout
 from svmlib.estimators._kernel import make_kernel, training_set
+from svmlib.estimators._points import audited_training
 from svmlib.estimators._weights import Classes, as_sample_weight
 from svmlib.estimators.svc import SVC
 from svmlib.kernels import Linear
@@ -46,8 +47,7 @@ def certify(model: Any, X: Any, y: Any, sample_weight: Any = None) -> Certificat
             "transformed X; from a search, its best_estimator_."
         )
     check_is_fitted(model)
-    X, y = check_X_y(X, y, accept_sparse="csr", dtype=np.float64)
-    X = as_matrix(X)
+    X, y = audited_training(model, X, y)
     if X.shape != tuple(model.shape_fit_):
         raise ValueError(
             f"certify needs the training data, whose shape was {model.shape_fit_}, but "
@@ -101,7 +101,8 @@ def _require_training_rows(
 ) -> None:
     expected = np.repeat(np.arange(classes.labels.size), model.n_support_)
     vectors = model.support_vectors_
-    moved = vectors.shape[0] > 0 and abs(X[support] - as_matrix(vectors)).max() > 0
+    rows = vectors if X.ndim == 1 else as_matrix(vectors)
+    moved = vectors.shape[0] > 0 and (X[support] != rows).sum() > 0
     if moved or not np.array_equal(classes.codes[support], expected):
         raise ValueError(
             "The model's support vectors are not at their rows in this data. Pass the "

@@ -12,10 +12,10 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 from tqdm import tqdm
 
-from svmlib._core.arrays import Array, Matrix, as_matrix, dense
+from svmlib._core.arrays import Array, Matrix, dense
 from svmlib._core.threads import blas, thread_count
 from svmlib.estimators import _layout
 from svmlib.estimators._decision import pair_scores
@@ -23,12 +23,13 @@ from svmlib.estimators._diagnosis import explain
 from svmlib.estimators._kernel import (
     kernel_params,
     make_kernel,
-    require_kernel_rows,
     resolve_gamma,
+    takes_strings,
     training_set,
     with_param,
 )
 from svmlib.estimators._parameters import check_parameters
+from svmlib.estimators._points import checked_training, scoring_input
 from svmlib.estimators._stored import Stored, all_or_nothing
 from svmlib.estimators._voting import one_against_rest
 from svmlib.estimators._weights import Classes, weigh_classes
@@ -37,8 +38,6 @@ from svmlib.solvers.auto import Budget, PairFit, Settings, Training, fit_pairs
 
 #: One against one makes two million problems of this many.
 MAX_CLASSES = 2000
-# New points of these types become float64 a few rows at a time; others all at once.
-_UNCOPIED = [np.dtype(code) for code in "dfebBhHiIlLqQ?"]
 
 
 class SVC(Stored, ClassifierMixin, BaseEstimator):
@@ -60,7 +59,9 @@ class SVC(Stored, ClassifierMixin, BaseEstimator):
         raises `NotSeparableError` if there is none.
     kernel : str, Kernel or callable, default "rbf"
         "linear", "poly", "rbf", "sigmoid", "precomputed", an object from
-        `svmlib.kernels`, or a function from two matrices to their Gram matrix.
+        `svmlib.kernels`, or a function from two matrices to their Gram matrix. With
+        `~svmlib.kernels.Spectrum` or `~svmlib.kernels.WeightedDegree`, X is a list of
+        strings.
     degree : int, default 3
         The degree of "poly", :math:`(\gamma\, x \cdot z + \text{coef0})^\text{degree}`.
         A higher degree allows a more intricate boundary, and needs more data.
@@ -188,9 +189,8 @@ class SVC(Stored, ClassifierMixin, BaseEstimator):
             blas.limited_to(n_threads),
             _progress_bar(self.verbose) as progress,
         ):
-            X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
+            X, y = checked_training(self, X, y)
             check_classification_targets(y)
-            X = as_matrix(X)
             classes = weigh_classes(y, self.class_weight, sample_weight)
             if classes.labels.size > MAX_CLASSES:
                 raise ValueError(
@@ -213,25 +213,25 @@ class SVC(Stored, ClassifierMixin, BaseEstimator):
             fits = fit_pairs(training, settings, self._earlier_alpha(X, classes))
             self.kernel_, self.shape_fit_ = kernel, X.shape
             self.classes_, self.class_weight_ = classes.labels, classes.class_weight
-            self._keep(training, fits)
+            self._keep(X, training, fits)
         if self.fit_status_ and (message := explain(fits, training)):
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return self
 
     def decision_function(self, X: Any) -> Array:
         """Return f(x), positive for ``classes_[1]``; or a score a class, or a pair."""
-        X, n_classes = self._as_new_points(X), self.classes_.size
+        (model, X), n_classes = scoring_input(self, X), self.classes_.size
         by_pair = n_classes == 2 or self.decision_function_shape == "ovo"
         out = np.empty((X.shape[0], self.intercept_.size if by_pair else n_classes))
-        for rows, scores in pair_scores(self, X):
+        for rows, scores in pair_scores(model, X):
             out[rows] = scores if by_pair else one_against_rest(scores, n_classes)
         return out[:, 0] if n_classes == 2 else out
 
     def predict(self, X: Any) -> NDArray[Any]:
         """Return the label that wins most pairs, with ties settled by the scores."""
-        X, labels = self._as_new_points(X), self.classes_
+        (model, X), labels = scoring_input(self, X), self.classes_
         out = np.empty(X.shape[0], labels.dtype)
-        for rows, scores in pair_scores(self, X):
+        for rows, scores in pair_scores(model, X):
             if labels.size == 2:
                 out[rows] = labels[(scores[:, 0] > 0).astype(np.intp)]
             else:
@@ -277,7 +277,8 @@ class SVC(Stored, ClassifierMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
+        tags.input_tags.string = takes_strings(self.kernel)
+        tags.input_tags.sparse = not tags.input_tags.string
         tags.input_tags.pairwise = self.kernel == "precomputed"
         return tags
 
@@ -311,13 +312,13 @@ class SVC(Stored, ClassifierMixin, BaseEstimator):
         ratio = self.C / self._fitted_C if np.isfinite(self.C + self._fitted_C) else 1
         return lambda i, j: ratio * np.abs(_layout.unpack(self, self.support_, i, j))
 
-    def _keep(self, training: Training, fits: list[PairFit]) -> None:
+    def _keep(self, X: Matrix, training: Training, fits: list[PairFit]) -> None:
         support, self.dual_coef_ = _layout.pack(training, fits)
         sign = _layout.orientation(training.n_classes)
         counts = np.bincount(training.codes[support], minlength=training.n_classes)
         self.support_, self.n_support_ = support.astype("i4"), counts.astype("i4")
         precomputed = self.kernel_ is None
-        self.support_vectors_ = np.empty((0, 0)) if precomputed else training.X[support]
+        self.support_vectors_ = np.empty((0, 0)) if precomputed else X[support]
         self.intercept_ = sign * np.array([fit.b for fit in fits])
         self.n_iter_ = np.array([fit.n_iter for fit in fits])
         self.certificate_ = _layout.worst_of([fit.certificate for fit in fits])
@@ -325,18 +326,6 @@ class SVC(Stored, ClassifierMixin, BaseEstimator):
         self._weights: Matrix | None = _layout.pack_weights(training, fits)
         self._margins = np.array([fit.margin for fit in fits])
         self._fitted_C: float = self.C
-
-    def _as_new_points(self, X: Any) -> Matrix:
-        check_is_fitted(self)
-        if self.kernel_ is None:
-            require_kernel_rows(X, self.shape_fit_[0])
-        # scikit-learn's checks take longer than scoring a row, and would find nothing
-        # in such an array that the scorer does not.
-        plain = type(X) is np.ndarray and X.dtype == np.float64 and X.size > 0
-        named = hasattr(self, "feature_names_in_")
-        if plain and not named and X.shape[1:] == self.shape_fit_[1:]:
-            return X
-        return validate_data(self, X, accept_sparse="csr", dtype=_UNCOPIED, reset=False)
 
 
 @contextmanager

@@ -17,6 +17,7 @@ from typing import Any
 from svmlib.kernels._algebra import Kernel, Multiple, Product, Sum
 from svmlib.kernels._dot_product import Linear, Polynomial, Sigmoid
 from svmlib.kernels._gaussian import Gaussian
+from svmlib.kernels._strings import Spectrum, WeightedDegree
 from svmlib.kernels._supplied import FunctionKernel, Precomputed
 from svmlib.kernels._validity import Validity, check_validity
 
@@ -30,8 +31,10 @@ __all__ = [
     "Precomputed",
     "Product",
     "Sigmoid",
+    "Spectrum",
     "Sum",
     "Validity",
+    "WeightedDegree",
     "check_validity",
 ]
 

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from svmlib._core.arrays import Array, Matrix, as_matrix, dense
+from svmlib._core.arrays import Array, Matrix, as_matrix, dense, row_numbers
 from svmlib._core.checks import positive, whole_number
+from svmlib._core.strings import Strings, as_strings, expecting_numbers
 from svmlib.kernels._checks import check_feature_size
 
 
@@ -40,6 +41,7 @@ class Kernel(ABC):
         Parameters
         ----------
         X : array-like or sparse matrix of shape (l, d)
+            Or l strings, if the kernel `takes_strings`.
         Z : array-like or sparse matrix of shape (m, d), optional
             Left out, it is ``X``, and the result is the Gram matrix.
 
@@ -54,8 +56,12 @@ class Kernel(ABC):
             If the points are not finite or the values overflow.
         """
         same = Z is None or Z is X
-        X = as_matrix(X)
-        Z = X if same else as_matrix(Z, "Z")
+        X = self._points(X)
+        Z = X if same else self._points(Z, "Z")
+        if self.takes_strings:
+            strings = X if same else np.concatenate([X, Z])
+            columns = row_numbers(len(strings) - len(Z), len(strings))
+            return self._numbered(strings)(row_numbers(0, len(X)), columns)
         if X.shape[1] != Z.shape[1]:
             raise ValueError(
                 f"X has {X.shape[1]} columns and Z has {Z.shape[1]}; a kernel "
@@ -68,7 +74,9 @@ class Kernel(ABC):
 
     def diagonal(self, X: Any) -> Array:
         """Return ``k(x, x)`` for each row of ``X``, without the Gram matrix."""
-        X = as_matrix(X)
+        X = self._points(X)
+        if self.takes_strings:
+            return self._numbered(X).diagonal(row_numbers(0, len(X)))
         with np.errstate(all="ignore"):
             return self._finite(self._diagonal(X))
 
@@ -81,8 +89,8 @@ class Kernel(ABC):
             If the kernel has no finite feature map, or ``F`` would hold more than
             50 million numbers or monomials of degree above 1000.
         """
-        X = as_matrix(X)
-        count = self.n_features(X.shape[1])
+        X = self._points(X)
+        count = None if self.takes_strings else self.n_features(X.shape[1])
         if count is None:
             raise ValueError(
                 f"No finite feature map is known for {self!r}. Call the kernel "
@@ -107,6 +115,11 @@ class Kernel(ABC):
 
         Every labelling of such points is separable, in exact arithmetic.
         """
+        return False
+
+    @property
+    def takes_strings(self) -> bool:
+        """Whether the points are strings, and not rows of numbers."""
         return False
 
     def __reduce_ex__(self, protocol: Any) -> Any:
@@ -137,6 +150,17 @@ class Kernel(ABC):
     def _diagonal(self, X: Matrix) -> Array:
         """Evaluate each checked row against itself."""
 
+    def _points(self, X: Any, name: str = "X") -> Matrix:
+        """Return checked points of the kind that this kernel takes."""
+        if self.takes_strings:
+            return as_strings(X, name)
+        with expecting_numbers(X):
+            return as_matrix(X, name)
+
+    def _numbered(self, strings: Strings) -> "Kernel":
+        """Return this kernel on the strings' row numbers, which solvers can take."""
+        raise NotImplementedError
+
     def _n_features(self, d: int) -> int | None:
         return None
 
@@ -166,6 +190,11 @@ def _check_parts(*parts: Any) -> None:
                 f"Only kernels can be combined, and {part!r} is not one. Wrap a "
                 "function in FunctionKernel."
             )
+    if len({part.takes_strings for part in parts}) > 1:
+        raise TypeError(
+            f"{parts[0]!r} and {parts[1]!r} cannot be combined: one takes strings and "
+            "the other numbers."
+        )
 
 
 def _bracketed(kernel: Kernel) -> str:
@@ -211,6 +240,14 @@ class Sum(Kernel):
         return self.always_valid and (
             self.left._never_vanishes or self.right._never_vanishes
         )
+
+    @property
+    def takes_strings(self) -> bool:
+        """As for both terms."""
+        return self.left.takes_strings
+
+    def _numbered(self, strings: Strings) -> Kernel:
+        return self.left._numbered(strings) + self.right._numbered(strings)
 
     def _matrix(self, X: Matrix, Z: Matrix) -> Array:
         return self.left._matrix(X, Z) + self.right._matrix(X, Z)
@@ -262,6 +299,14 @@ class Product(Kernel):
     def _never_vanishes(self) -> bool:
         return self.left._never_vanishes and self.right._never_vanishes
 
+    @property
+    def takes_strings(self) -> bool:
+        """As for both factors."""
+        return self.left.takes_strings
+
+    def _numbered(self, strings: Strings) -> Kernel:
+        return self.left._numbered(strings) * self.right._numbered(strings)
+
     def _matrix(self, X: Matrix, Z: Matrix) -> Array:
         return self.left._matrix(X, Z) * self.right._matrix(X, Z)
 
@@ -312,6 +357,14 @@ class Multiple(Kernel):
     @property
     def _never_vanishes(self) -> bool:
         return self.kernel._never_vanishes
+
+    @property
+    def takes_strings(self) -> bool:
+        """As for the kernel that is multiplied."""
+        return self.kernel.takes_strings
+
+    def _numbered(self, strings: Strings) -> Kernel:
+        return self.factor * self.kernel._numbered(strings)
 
     def _matrix(self, X: Matrix, Z: Matrix) -> Array:
         return self.factor * self.kernel._matrix(X, Z)

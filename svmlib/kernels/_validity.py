@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.linalg import eigh
 
-from svmlib._core.arrays import EPS, Array, as_matrix
+from svmlib._core.arrays import EPS, Array
 from svmlib.kernels._algebra import Kernel
 from svmlib.kernels._supplied import FunctionKernel
 
@@ -69,7 +69,7 @@ def check_validity(kernel: Kernel | Callable[[Any, Any], Any], X: Any) -> Validi
     ----------
     kernel : Kernel or callable
         Called as ``kernel(X, Z)``.
-    X : array-like or sparse matrix of shape (l, d)
+    X : array-like or sparse matrix of shape (l, d), or l strings
         From 1 to 5,000 points; the work grows as the cube of their number.
 
     Returns
@@ -85,13 +85,14 @@ def check_validity(kernel: Kernel | Callable[[Any, Any], Any], X: Any) -> Validi
     >>> found.vector.round(3)
     array([ 0.526, -0.851])
     """
-    X = as_matrix(X)
+    kernel = kernel if isinstance(kernel, Kernel) else FunctionKernel(kernel)
+    X = kernel._points(X)
     if not 1 <= X.shape[0] <= _MAX_POINTS:
         raise ValueError(
             f"check_validity takes from 1 to {_MAX_POINTS:,} points, and X has "
             f"{X.shape[0]:,}. A failure on a sample of the rows refutes a kernel too."
         )
-    K = (kernel if isinstance(kernel, Kernel) else FunctionKernel(kernel))(X)
+    K = kernel(X)
     # c @ K @ c sees only the symmetric part of K.
     values, vectors = eigh(K / 2 + K.T / 2, subset_by_index=(0, 0))
     vector = vectors[:, 0]
