@@ -25,7 +25,7 @@ QUICK := README.md svmlib $(addprefix tests/,convex datasets kernels \
 # Under a backend such as Agg the lectures draw nothing, and nbval would fail.
 unexport MPLBACKEND
 
-.PHONY: book serve lab check test lint unit nbval oldest browsers spreadsheet notebooks changes surface clean
+.PHONY: book serve lab check test lint unit nbval oldest browsers embeddings spreadsheet notebooks changes surface clean
 .NOTPARALLEL:
 
 book: .venv/.course
@@ -65,6 +65,10 @@ oldest: .venv/.oldest
 browsers: .venv/.dev
 	xvfb-run --auto-servernum $(BIN)/pytest tests/site/other_browsers.py
 
+# The sentence model, which is downloaded once, and the cell of lecture 20 that uses it.
+embeddings: .venv/.embeddings
+	$(BIN)/pytest tests/datasets/real_model.py
+
 # A table of grades, saved through LibreOffice Calc.
 spreadsheet: .venv/.dev
 	SVMLIB_LIBREOFFICE=1 $(BIN)/pytest tests/homework -k libreoffice
@@ -94,6 +98,10 @@ $(BIN)/python:
 .venv/.dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --editable '.[dev]'
 	touch $@ .venv/.course
+
+.venv/.embeddings: .venv/.dev
+	$(BIN)/python -m pip install --editable '.[embeddings]'
+	touch $@
 
 .venv/.oldest: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m venv --clear .venv/oldest
