@@ -9,6 +9,7 @@ import tarfile
 import tomllib
 import venv
 import zipfile
+from importlib.metadata import distribution
 from pathlib import Path
 
 import pytest
@@ -91,6 +92,11 @@ def test_the_wheel_alone_gives_the_course_and_names_the_missing_extra(
     wheel = next(dist.glob("*.whl"))
     run(*PIP, "--python", home, "install", "--no-deps", "--no-index", wheel, cwd=home)
     svmlib = Path(sysconfig.get_path("scripts", "venv", {"base": home}), "svmlib")
+    # Of the dependencies, only those that paint the figures of questions.
+    packages = Path(sysconfig.get_path("platlib", "venv", {"platbase": home}))
+    for needed in map(distribution, ("matplotlib", "pillow")):
+        for name in {file.parts[0] for file in needed.files} - {"..", "__pycache__"}:
+            (packages / name).symlink_to(needed.locate_file(name))
 
     run(svmlib, "init", "course", cwd=tmp_path)
     course = tmp_path / "course"

@@ -16,6 +16,9 @@
     const figureText = all(".images img", slide).map(
       (x) => TICK_LABEL * Math.min(x.clientWidth / x.naturalWidth, x.clientHeight / x.naturalHeight),
     );
+    for (const drawing of all(".poll > svg", slide)) {
+      figureText.push((drawing.getAttribute("font-size") * drawing.clientWidth) / drawing.viewBox.baseVal.width);
+    }
     for (const size of figureText.filter((size) => !(size >= LEAST_FIGURE_TEXT))) {
       faults.push(`a figure's tick labels are ${size.toFixed(1)} px, under ${LEAST_FIGURE_TEXT}`);
     }

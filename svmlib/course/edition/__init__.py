@@ -1,5 +1,5 @@
 """The students' edition of the lectures: plain notebooks that invite changes.
 
-``svmlib init`` makes it without the ``course`` extra, so the converter uses the
-standard library alone. Students' notebooks import `runtime`: its names must stay.
+``svmlib init`` makes it without the ``course`` extra, so the converter imports nothing
+from that. Students' notebooks import `runtime`: its names must stay.
 """

@@ -12,6 +12,7 @@ from svmlib.course.edition.lecture import Lecture, Notebook
 from svmlib.course.edition.references import References, Target
 from svmlib.course.edition.sources import read_cells
 from svmlib.course.errors import CourseError
+from svmlib.course.quiz.placing import Questions
 
 _LISTED = re.compile(r"""\b(?:file|glob): *["']?([^\n"',}\]]+)""")
 
@@ -38,14 +39,14 @@ def convert(course: Path) -> Edition:
     numbers = {page: folder.number_in_name(page) for page in dropped}
     numbers |= folder.lecture_numbers(listed, course)
 
-    edition, lectures = Edition(), []
+    edition, lectures, questions = Edition(), [], Questions(course)
     # The dropped come first: one in the book may be a copy, with the same labels.
     for page, number in numbers.items():
         if not page.endswith(".ipynb"):
             _index_page(references, _text(course / page), page)
             continue
         try:
-            lecture = Lecture(read_cells(course / page), page, number)
+            lecture = Lecture(read_cells(course / page), page, number, questions)
         except CourseError as error:
             edition.faults += [] if page in dropped else [f"{page}: {error}"]
             references.dropped.add(page)

@@ -12,6 +12,7 @@ from svmlib.course.edition.checks import softened
 from svmlib.course.edition.prose import Prose, listing, quoted
 from svmlib.course.edition.references import References, Target
 from svmlib.course.edition.sources import Cell
+from svmlib.course.quiz.placing import Questions
 
 Notebook = dict[str, Any]
 
@@ -41,8 +42,10 @@ _END_OF_FOLD = "</details>"
 class Lecture:
     """A lecture that is laid out and numbered, but whose references are still MyST."""
 
-    def __init__(self, source: list[Cell], page: str, number: int | None) -> None:
-        self.page, self.prose = page, Prose(number)
+    def __init__(
+        self, source: list[Cell], page: str, number: int | None, questions: Questions
+    ) -> None:
+        self.page, self.prose = page, Prose(number, questions)
         self._cells: list[Cell] = []
         self._invitations: list[str] = []
         self._solutions: dict[str, Cell] = {}
@@ -147,12 +150,12 @@ class Lecture:
 def _parts(text: str) -> Iterator[list[Block]]:
     """Group the blocks of a cell into the cells that they become.
 
-    A heading starts a cell, so that its section can be collapsed. The title and each
-    solution stand alone.
+    A heading starts a cell, so that its section can be collapsed. The title, and each
+    solution and question, stand alone.
     """
     part: list[Block] = []
     for block in blocks(text):
-        alone = block.kind == "solution" or block.level == 1
+        alone = block.kind in ("solution", "question") or block.level == 1
         if part and (alone or block.kind == "heading"):
             yield part
             part = []

@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from svmlib.course.edition.blocks import Block, blocks
+from svmlib.course.edition.questions import asked
+from svmlib.course.quiz.placing import TITLE, Questions, written_answer
 
 NUMBERED_HEADINGS = 2  # The depth to which book/_toc.yml numbers them.
 OPTIONAL = "*Optional.* The core of the course does not depend on this section."
@@ -18,10 +20,11 @@ _ALREADY_TITLED = ("admonition", "dropdown", "toggle", "card", "grid-item-card")
 class Prose:
     """The writer of one lecture. `names` says what the site calls each label met."""
 
-    def __init__(self, number: int | None) -> None:
+    def __init__(self, number: int | None, questions: Questions) -> None:
         self.names: dict[str, str] = {}
         self.title = ""
         self._number = number
+        self._questions = questions
         self._counts: Counter[str] = Counter()
         self._optional_level: int | None = None
 
@@ -92,6 +95,8 @@ class Prose:
     def _directive(self, block: Block) -> str:
         kind = block.kind.removeprefix("prf:")
         label = block.options.get("label", block.options.get("name", ""))
+        if kind == "question":
+            return self._question(block.title)
         if kind in ("code", "code-block"):
             return listing(block.body, block.title)
         if kind in ("figure", "image"):
@@ -122,6 +127,14 @@ class Prose:
             end = "\n\n" if body.endswith(("$$", "|", "```")) else " "
             return f"{anchors}*Proof.*{gap}{body}{end}∎"
         return quoted(f"{anchors}**{heading}**\n\n{body}")
+
+    def _question(self, name: str) -> str:
+        variant = self._questions.variants(name)[0]
+        self._counts["question"] += 1
+        heading = f"**{TITLE} {self._counts['question']}**"
+        question = quoted(f"{heading}\n\n{self.write(blocks(asked(variant)))}")
+        answer = self.write(blocks(written_answer(variant)))
+        return f"{question}\n\n{folded('Worked solution', answer)}"
 
 
 def quoted(text: str) -> str:

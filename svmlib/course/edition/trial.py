@@ -17,6 +17,7 @@ from svmlib.course.edition.runtime import NO_LONGER
 from svmlib.course.edition.sources import read_cells
 from svmlib.course.errors import CourseError
 from svmlib.course.folder import lectures
+from svmlib.course.quiz.placing import Questions
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,8 @@ def try_changes(path: Path, seed: int) -> Trial:
             assignments += made
     if not assignments:
         raise CourseError(f"{path} has no comment that starts with '{changes.MARK}'.")
-    edition = Lecture(source, path.name, None).notebook(References(works={}))
+    lecture = Lecture(source, path.name, None, Questions(path.parent.parent))
+    edition = lecture.notebook(References(works={}))
     try:
         finished = notebooks.run(nbformat.from_dict(edition), path)
     except CourseError as error:

@@ -10,6 +10,7 @@ EXTENSIONS = (
     "dropped",
     "sections",
     "reading",
+    "questions",
     "search",
     "timetable",
 )

@@ -1,7 +1,7 @@
 """Index the built site with Pagefind, so that a search lands on the passage.
 
 Each section, statement, exercise, glossary term and API entry is a record of its own.
-Folded solutions are left out, since an excerpt would give the answer away.
+Solutions and questions are left out, since an excerpt would give the answer away.
 """
 
 import re
@@ -23,7 +23,8 @@ from svmlib.course.site.plain_maths import plain_maths
 
 UNSEARCHED = (
     "script, style, .headerlink, .onlyprint, .timing, .optional-mark, .explorable, "
-    ".toctree-wrapper, .solution, .tag_hide-cell, details.hide, .api-summary"
+    ".toctree-wrapper, .solution, .tag_hide-cell, details.hide, .api-summary, "
+    ".question, .question-progress"
 )
 PASSAGES = (
     "section[id]:has(> h1, > h2, > h3, > h4), figure[id]:has(.caption-number), "

@@ -9,6 +9,7 @@ from bs4 import BeautifulSoup, Tag
 from docutils.nodes import make_id
 
 from svmlib.course.folder import lecture_files
+from svmlib.course.quiz.placing import Questions
 from svmlib.course.slides.labels import CELL_LABEL, Dropped, dropped_labels
 from svmlib.course.slides.slide import SlideError
 
@@ -16,7 +17,7 @@ LECTURES = "lectures"
 # As deep as the lectures, so that the addresses of images hold for both.
 SLIDES = "slides"
 
-_PAGE_ONLY = ".section-number, .optional-mark, .headerlink, script, style"
+_PAGE_ONLY = ".section-number, .optional-mark, .headerlink, script, style, .question"
 
 
 def parse(html: str) -> BeautifulSoup:
@@ -98,6 +99,7 @@ class Site:
     ) -> None:
         self.course, self.html, self.title = course, html, title
         self.pages = {body.stem: Page(body) for body in bodies}
+        self.questions = Questions(course)
 
     def find(self, label: str, *, first: Page) -> Found | Dropped:
         """Return what has this label, looking in the page `first` before the others."""

@@ -17,6 +17,7 @@ from nbformat.v4 import new_markdown_cell
 
 from svmlib.course import folder, runs
 from svmlib.course.errors import CourseError
+from svmlib.course.quiz.loading import OWN_FOLDER
 from svmlib.course.settings import read_settings
 from svmlib.course.slide_cells import holds_slides
 from svmlib.course.slides import BODIES, deck
@@ -67,7 +68,11 @@ def _abridged(
     text = " ".join(cell.source for cell in listed[lecture].cells)
     mentioned = set(re.findall(r"\w+(?:[-:]\w+)*", text))
     sources = {}
-    for name in folder.course_files(course):
+    questions = sorted((course / OWN_FOLDER).glob("*.py"))
+    for name in [
+        *folder.course_files(course),
+        *(x.relative_to(course) for x in questions),
+    ]:
         path = course / name
         sources[name] = path.read_bytes()
         if path.suffix == ".ipynb" and path in listed:

@@ -7,6 +7,7 @@ from bs4 import Tag
 from svmlib.course.slides import pulls
 from svmlib.course.slides.labels import Dropped
 from svmlib.course.slides.pages import Found, Page, Site, parse, wrapped
+from svmlib.course.slides.poll import poll
 from svmlib.course.slides.script import Column, Pause, Pull, Script
 from svmlib.course.slides.slide import Slide, SlideError
 from svmlib.course.slides.words import Words
@@ -17,7 +18,7 @@ def set_slide(script: Script, page: Page, site: Site) -> Slide:
     words = Words(page, site)
     rows = _with_statements(script.rows, page, site)
     clicks = _Clicks()
-    body = ""
+    body, notes = "", words.blocks(script.notes)
     for row in rows:
         start = clicks.count
         columns = []
@@ -28,7 +29,10 @@ def set_slide(script: Script, page: Page, site: Site) -> Slide:
                 if isinstance(piece, Pause):
                     clicks.paused = True
                 elif isinstance(piece, Pull):
-                    blocks.append(clicks.schedule(_pull(piece, page, site)))
+                    block = _pull(piece, page, site)
+                    for aside in block.select("aside.notes"):
+                        notes += aside.extract().decode_contents()
+                    blocks.append(clicks.schedule(block))
                 else:
                     tree = wrapped("", words.blocks(piece))
                     blocks += map(clicks.schedule, tree.select(":scope > *"))
@@ -39,7 +43,7 @@ def set_slide(script: Script, page: Page, site: Site) -> Slide:
         words.line(script.headline),
         body,
         section=words.line(script.place.section),
-        notes=words.blocks(script.notes),
+        notes=notes,
         minutes=script.minutes,
         optional=script.place.optional,
         meeting=script.place.meeting,
@@ -47,8 +51,11 @@ def set_slide(script: Script, page: Page, site: Site) -> Slide:
 
 
 def _pull(pull: Pull, page: Page, site: Site) -> Tag:
-    found = site.find(pull.label, first=page)
     options = pulls.Options.read(pull.options)
+    if "question" in options.words:
+        options.allow("question")
+        return poll(pull.label, site)
+    found = site.find(pull.label, first=page)
     try:
         if isinstance(found, Dropped):
             return _from_source(found, options, page, site)
@@ -82,7 +89,11 @@ def _with_statements(
 ) -> list[list[Column]]:
     """Put a statement above its proof, unless the author shows some of it already."""
     asked = [x for row in rows for column in row for x in column if isinstance(x, Pull)]
-    found = [(pull, site.find(pull.label, first=page)) for pull in asked]
+    found = [
+        (pull, site.find(pull.label, first=page))
+        for pull in asked
+        if "question" not in pull.options
+    ]
     present = [(pull, it.element) for pull, it in found if isinstance(it, Found)]
     in_view = {
         id(holder)

@@ -103,9 +103,9 @@
   }
 
   // A block also gets a new width when it is unfolded, and when the phone is turned.
-  function watch() {
+  function watch(root) {
     const formulas = new Map();
-    for (const math of document.querySelectorAll("article .math mjx-math:has(*)")) {
+    for (const math of root.querySelectorAll("article .math mjx-math:has(*)")) {
       const block = blockOf(math);
       formulas.set(block, [...(formulas.get(block) ?? []), math]);
     }
@@ -127,6 +127,7 @@
   window.formulasFitted = loaded.then(async () => {
     await window.MathJax?.startup?.promise;
     await document.fonts.ready;
-    watch();
+    watch(document);
   });
+  window.fitFormulas = watch; // For those that are added later.
 })();

@@ -1,6 +1,7 @@
 // Typeset the formulas, fit each slide to its sheet, and hand the deck to reveal.js.
 
 const LEAST_TYPE = 26; // px; a slide that needs smaller scrolls instead.
+const LEAST_TYPE_WITH_OPTIONS = 28; // Below it, a question's reason replaces its options.
 const WIDEST_PICTURE = 0.72; // Of a row that it shares with words.
 
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
@@ -60,13 +61,28 @@ function fit(sheet) {
   const body = sheet.querySelector(".body");
   const spills = () =>
     body.scrollHeight > body.clientHeight + 1 || body.scrollWidth > body.clientWidth + 1;
-  let size = parseFloat(getComputedStyle(body).fontSize);
-  all(".row", body).forEach(shareWidth);
-  while (spills() && size > LEAST_TYPE) {
-    body.style.fontSize = `${--size}px`;
-    all(".row", body).forEach(shareWidth);
+  const largest = parseFloat(getComputedStyle(body).fontSize);
+  function fitsDownTo(least) {
+    for (let size = largest; size >= least; size--) {
+      body.style.fontSize = `${size}px`;
+      all(".row", body).forEach(shareWidth);
+      all(".poll-options", body).forEach(lineUp);
+      if (!spills()) return true;
+    }
+    return false;
   }
-  sheet.classList.toggle("overfull", spills());
+  if (body.querySelector(".poll")) {
+    if (fitsDownTo(LEAST_TYPE_WITH_OPTIONS)) return;
+    sheet.classList.add("crowded");
+  }
+  sheet.classList.toggle("overfull", !fitsDownTo(LEAST_TYPE));
+}
+
+// Options share one line, or have a line each.
+function lineUp(options) {
+  options.classList.remove("listed");
+  const [first, last] = [options.firstElementChild, options.lastElementChild];
+  options.classList.toggle("listed", first?.offsetTop !== last?.offsetTop);
 }
 
 // A picture's column gets the width at which the picture fills the row's height.
