@@ -1,8 +1,23 @@
 """Questions on the optimal hyperplane."""
 
 from fractions import Fraction
+from math import dist, gcd, lcm
 
 from svmlib.course.quiz import Choice, Draw, Figure, Number, linear, question, tex
+from svmlib.course.quiz.bank._band import diagonal_band
+from svmlib.course.quiz.bank._pencil import (
+    Vector,
+    combination,
+    data_table,
+    dot,
+    functional_margins,
+    listed,
+    minus,
+    nonzero_point,
+    scatter,
+    sign,
+    times,
+)
 
 
 @question(lecture=2, minutes=3)
@@ -17,8 +32,8 @@ def margin_of_a_separator(draw: Draw) -> Number:
     listed = ", ".join(f"{x} of class {sign:+}" for x, sign in zip(X, y, strict=True))
     figure = Figure(f"A line separates the points {listed}.", x=(-4, 4), y=(-4, 4))
     return Number(
-        rf"""The line ${linear(w, b)} = 0$ separates the four points in the figure.
-        What is its margin $\Delta$ on them?""",
+        rf"""The line ${linear(w, b)} = 0$ separates the four points in the figure. What
+        is its margin $\Delta$, the distance to the nearest of them?""",
         figure=figure.points(X, y).line(w, b),
         answer=Fraction(least, 5),
         wrong=[
@@ -43,8 +58,8 @@ def what_canonical_form_says() -> Choice:
         wrong=[
             (
                 "It is the optimal hyperplane.",
-                """Every separator has a canonical form, even the worst. The optimal
-                one is the canonical form with the shortest $w$.""",
+                """Every separator has a canonical form, even the worst. The optimal one
+                is the canonical form with the shortest $w$.""",
             ),
             (
                 "Its normal $w$ has length 1.",
@@ -57,7 +72,163 @@ def what_canonical_form_says() -> Choice:
                 is that number divided by $\|w\|$.""",
             ),
         ],
-        solution=r"""Canonical form scales $(w, b)$ until the least of the
-        $y_i f(x_i)$ is $m = 1$. The margin is $m/\|w\|$ in any scaling, so here it is
-        $1/\|w\|$.""",
+        solution=r"""Canonical form scales $(w, b)$ until the least of the $y_i f(x_i)$
+        is $m = 1$. The margin is $m/\|w\|$ in any scaling, so here it is $1/\|w\|$.""",
+    )
+
+
+@question(lecture=2, minutes=3)
+def best_bias_for_a_direction(draw: Draw) -> Number:
+    normal = tuple(size * sign(draw) for size in draw.sample((3, 4)))
+    X = sorted((nonzero_point(draw, 4) for _ in range(5)), key=lambda x: dot(normal, x))
+    y = [-1, -1, sign(draw), 1, 1]
+    u, split = times(Fraction(1, 5), normal), y.count(-1)
+    projections = [dot(u, x) for x in X]
+    low, high = projections[split - 1], projections[split]
+    draw.require(len(set(projections)) == 5 and high - low >= 1)
+    below, above = projections[:split], projections[split:]
+    middle = (low + high) / 2
+    decimals = tuple(map(float, u))
+    return Number(
+        rf"""Among the lines $u \cdot x + b = 0$ with the unit normal
+        $u = {tex(decimals)}$, one is farthest from its nearest point while giving each
+        point in the figure a score with the sign of its class. What is its $b$?""",
+        figure=scatter(X, y),
+        answer=-middle,
+        wrong=[
+            (middle, "That is the threshold on the projections. The bias is minus it."),
+            (
+                (high - low) / 2,
+                "That is the margin of this line. Its bias comes from the midpoint.",
+            ),
+            (
+                -(sum(below) / len(below) + sum(above) / len(above)) / 2,
+                """That puts the line midway between the means of the classes. Only the
+                extreme projection of each class matters.""",
+            ),
+        ],
+        solution=rf"""The positive points {listed(X[split:])} have the projections
+        $u \cdot x$ of {listed(map(float, above))}, so the least is
+        $p_+ = {tex(float(high))}$. The negative points {listed(X[:split])} have
+        {listed(map(float, below))}, so the greatest is $p_- = {tex(float(low))}$. The
+        line belongs midway: $b = -(p_+ + p_-)/2 = {tex(float(-middle))}$.""",
+        given={"X": X, "y": y, "u": u},
+    )
+
+
+def _equation(w: Vector, through: Vector) -> tuple[str, Vector]:
+    """Return a line as an equation in whole numbers, and as its (w1, w2, b)."""
+    line = (*w, -dot(w, through))
+    whole = [int(a * lcm(*(Fraction(c).denominator for c in line))) for a in line]
+    divisor = gcd(*whole) * (1 if (whole[0] or whole[1]) > 0 else -1)
+    *normal, b = (a // divisor for a in whole)
+    return f"${linear(normal)} = {-b}$", (*normal, b)
+
+
+@question(lecture=2, minutes=3)
+def optimal_line_in_a_picture(draw: Draw) -> Choice:
+    X, y, w, _, _ = diagonal_band(draw, gap=draw.choice((2, 4)), others=3)
+    halves = (Fraction(1, 2),) * 2
+    lone = X[2]
+    near, far = sorted(X[:2], key=lambda x: dist(x, lone))
+    pairs = [dist(X[i], X[j]) for i in range(6) for j in range(i) if y[i] != y[j]]
+    draw.require(sorted(pairs)[1] > dist(near, lone))
+    middle = combination(halves, (near, lone))
+    across = minus(near, lone)
+    right, bisector, edge, slanted = lines = [
+        _equation(w, middle),
+        _equation(across, middle),
+        _equation(w, lone),
+        _equation(across, lone),
+    ]
+    edges = [_equation(w, x)[0] for x in (near, lone)]
+    return Choice(
+        "Which line is the optimal hyperplane of these six points?",
+        figure=scatter(X, y),
+        right=right[0],
+        wrong=[
+            (
+                bisector[0],
+                f"""That bisects the closest opposite pair, {listed((near, lone))}. But
+                ${tex(far)}$ is then nearer to the line than they are, or beyond it.""",
+            ),
+            (
+                edge[0],
+                f"""That is an edge of the widest band: it passes through ${tex(lone)}$.
+                The optimal hyperplane runs along the middle.""",
+            ),
+            (
+                slanted[0],
+                f"""That is perpendicular to the closest opposite pair, which need not
+                give the direction. And it touches ${tex(lone)}$, so it has no
+                margin.""",
+            ),
+        ],
+        solution=f"""The points {listed((near, far))} lie on the line {edges[0]}, and
+        ${tex(lone)}$ lies on the parallel line {edges[1]}. The band between them is
+        empty. No band is wider, for it must pass between ${tex(lone)}$ and the segment
+        that joins the other two, and this one fills that gap. Its middle is
+        {right[0]}.""",
+        given={"X": X, "y": y, "lines": dict(lines)},
+    )
+
+
+@question(lecture=2, minutes=3)
+def bias_in_canonical_form(draw: Draw) -> Number:
+    w = tuple(size * sign(draw) for size in draw.sample((3, 4)))
+    b, X = draw.nonzero(-9, 9), [nonzero_point(draw, 3) for _ in range(4)]
+    y = [1 if dot(w, x) + b > 0 else -1 for x in X]
+    margins = functional_margins(X, y, w, b)
+    least = min(margins)
+    draw.require(len(set(X)) == 4 and sum(y) == 0 and 2 <= least <= 8)
+    scale = Fraction(1, least)
+    return Number(
+        f"""The line with $w = {tex(w)}$ and $b = {b}$ separates these points.
+        {data_table(X, y)}What is $b$ when the same line is put in canonical form?""",
+        answer=b * scale,
+        wrong=[
+            (b, "Rescale $b$ together with $w$, or the line moves."),
+            (
+                Fraction(b, 5),
+                r"""Dividing by $\|w\|$ gives a unit normal. Canonical form makes the
+                least $y_i f(x_i)$ equal to 1 instead.""",
+            ),
+            (
+                Fraction(b, max(margins)),
+                "It is the least $y_i f(x_i)$ that must become 1, not the greatest.",
+            ),
+        ],
+        solution=rf"""The values of $y_i (w \cdot x_i + b)$ are {listed(margins)}. In
+        canonical form the least of them is 1, so divide both $w$ and $b$ by {least}.
+        That gives $w = {tex(times(scale, w))}$ and $b = {tex(b * scale)}$.""",
+        given={"X": X, "y": y, "w": w, "b": b},
+    )
+
+
+@question(lecture=2, minutes=1)
+def how_many_optimal_hyperplanes() -> Choice:
+    return Choice(
+        """A training set is linearly separable and contains both classes. How many
+        different hyperplanes have the greatest margin?""",
+        right="one, however the points are arranged",
+        wrong=[
+            (
+                "one for each closest pair of opposite points",
+                """Tied pairs do not each get a hyperplane: a separator must keep clear
+                of all the points at once, and need not bisect any pair.""",
+            ),
+            (
+                "one for each positive rescaling of $(w, b)$",
+                "Rescaling changes the description. The hyperplane stays where it is.",
+            ),
+            (
+                "one, or two if the data are symmetric",
+                """If two tied, their average would beat both. So on symmetric data the
+                optimal hyperplane is itself symmetric.""",
+            ),
+        ],
+        solution="""Suppose that two different unit normals were both best. Average the
+        two classifiers: no point does worse than the common margin, and the averaged
+        normal is shorter than 1. Rescaling it gives a wider margin, a contradiction.
+        And for one normal only one bias is best.""",
     )
