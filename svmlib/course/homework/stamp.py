@@ -13,6 +13,9 @@ STAMP_KEY = "svmlib_homework"
 QUESTION_KEY = "question"
 #: The tag of a cell that otter's own runner skips. svmlib's runs every cell.
 IGNORE_TAG = "otter_ignore"
+#: The modules of svmlib's sets after the sixth. An instructor's own set may have the
+#: same number as one of those, so the number alone does not tell the two apart.
+TOPICS = ("electives",)
 
 
 def with_term(source: str, term: str) -> str:

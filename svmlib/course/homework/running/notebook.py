@@ -8,7 +8,13 @@ from typing import Any
 import nbformat
 from nbformat.v4.convert import upgrade
 
-from svmlib.course.homework.stamp import FORMAT, QUESTION_KEY, STAMP_KEY, with_term
+from svmlib.course.homework.stamp import (
+    FORMAT,
+    QUESTION_KEY,
+    STAMP_KEY,
+    TOPICS,
+    with_term,
+)
 from svmlib.course.homework.student import digest
 
 LARGEST_FILE_MB = 50
@@ -55,7 +61,14 @@ class Notebook:
             if cell.kind == "code"
         }
 
-    def refusal(self, number: int) -> str:
+    @property
+    def topic(self) -> str:
+        """Which of svmlib's later sets its code or its tests name, or ``""``."""
+        text = "\n".join([*self.code("").values(), *self.otter_tests.values()])
+        named = r"homework\.sets\b.*\b{0}\b|['\"]{0}\.\w+['\"],"
+        return next((t for t in TOPICS if re.search(named.format(t), text)), "")
+
+    def refusal(self, number: int, topic: str) -> str:
         """Return why it is not run at all as a hand-in of this set, or ``""``."""
         if self.stamp.get("format", FORMAT) != FORMAT:
             return f"unknown format: {self.stamp['format']!r:.20}; upgrade svmlib"
@@ -65,6 +78,9 @@ class Notebook:
         claimed = [int(n) for n in found] or [self.stamp.get("set", number)]
         if number not in claimed:
             return f"wrong set: this is set {claimed[0]!s:.20}"
+        if self.topic != topic:
+            verb = "is" if self.topic else "is not"
+            return f"wrong set: this {verb} svmlib's set on the {self.topic or topic}"
         return ""
 
 

@@ -8,12 +8,13 @@ import faulthandler
 import json
 import multiprocessing
 import os
+import re
 import signal
 import subprocess
 import sys
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -44,6 +45,8 @@ class Job:
     #: The cells whose outputs are wanted.
     recorded: tuple[str, ...] = ()
     skipped: tuple[Place, ...] = ()
+    #: The checks beside the master. With None, those that the notebook carries count.
+    checks: dict[str, str] | None = field(default_factory=dict)
 
 
 def work(job: Job, scratch: Path, events: Connection, seconds: float) -> None:
@@ -66,14 +69,17 @@ def work(job: Job, scratch: Path, events: Connection, seconds: float) -> None:
 
 def _run(job: Job, report: Callable[..., None], seconds: float) -> None:
     # Imported late, so that NumPy starts in the environment that was just set.
+    from svmlib.course.homework.own_checks import grade_with
     from svmlib.course.homework.running.cases import blame_the_machine, run_cases
     from svmlib.course.homework.running.recording import Recorder
     from svmlib.course.homework.running.shell import GradingShell
     from svmlib.course.homework.running.statements import statements
     from svmlib.course.homework.student import canonical_id
 
-    if any("SVC" in source for source in job.cells.values()):
+    if any(re.search("SV[CR]|ClassSVM", source) for source in job.cells.values()):
         _compile_the_solver()
+    if job.checks is not None:
+        grade_with(job.checks)
     shell, recorder = GradingShell.start(), Recorder(job.recorded)
     # This timer needs no interpreter lock, so no computation can hold it up.
     faulthandler.dump_traceback_later(seconds + GRACE_SECONDS, exit=True)

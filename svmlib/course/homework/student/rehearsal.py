@@ -34,7 +34,8 @@ def rehearse(path: Path, limits: Limits) -> tuple[str, bool]:
         raise CourseError(
             f"{path} has no checks. Is it homework, with its first code cell?"
         )
-    job = Job(notebook.code(notebook.stamp.get("term", "")), tests, hidden=False)
+    code = notebook.code(notebook.stamp.get("term", ""))
+    job = Job(code, tests, hidden=False, checks=None)
     try:
         outcome = run_job(job, limits, threading.Event())
     except MachineFailure as failure:

@@ -106,7 +106,8 @@ def grade_into(
 
 
 def _refusal(assignment: Assignment, hand_in: HandIn) -> str:
-    return hand_in.fault or hand_in.notebook.refusal(assignment.number)
+    notebook = hand_in.notebook
+    return hand_in.fault or notebook.refusal(assignment.number, assignment.topic)
 
 
 def _entry(assignment: Assignment, hand_in: HandIn, work: Work, source: str) -> Entry:

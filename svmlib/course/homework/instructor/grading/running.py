@@ -22,7 +22,8 @@ def job_for(assignment: Assignment, notebook: Notebook) -> Job:
     read = [c for q in assignment.marked for c in sections.get(q.name, [])]
     was_cleared = not any(cell.outputs for cell in read)
     recorded = tuple(cell.step for cell in read if cell.kind == "code" and was_cleared)
-    return Job(notebook.code(assignment.term), assignment.tests, recorded=recorded)
+    code = notebook.code(assignment.term)
+    return Job(code, assignment.tests, recorded=recorded, checks=assignment.checks)
 
 
 def with_outputs(notebook: Notebook, outcome: Outcome) -> list[Cell]:

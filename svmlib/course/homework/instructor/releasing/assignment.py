@@ -16,7 +16,9 @@ from otter.assign.utils import AssignNotebookFormatException
 from otter.test_files.exception_test import ExceptionTestFile
 
 from svmlib.course.errors import CourseError
+from svmlib.course.homework import own_checks
 from svmlib.course.homework.instructor.grading.answers import Layout
+from svmlib.course.homework.instructor.releasing.beside import carrying, read_checks
 from svmlib.course.homework.instructor.releasing.masters import (
     GRADER_CELL,
     Question,
@@ -24,6 +26,7 @@ from svmlib.course.homework.instructor.releasing.masters import (
     master_path,
 )
 from svmlib.course.homework.instructor.settings import Settings, read_settings
+from svmlib.course.homework.running.notebook import parse
 from svmlib.course.homework.stamp import IGNORE_TAG, QUESTION_KEY, STAMP_KEY
 from svmlib.course.notebooks import stored_form
 from svmlib.course.online.repository import Repository
@@ -33,6 +36,7 @@ ANSWER_TAG = "otter_answer_cell"
 RUBRIC = "**Rubric"
 # With it, JupyterLab's Run All goes on after an error in the cell.
 _MAY_FAIL = "raises-exception"
+_FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form"}  # And in Colab.
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,8 @@ class Assignment:
     tests: dict[str, str]
     student: NotebookNode
     solutions: NotebookNode
+    #: The source of the module beside the master, under its name, if there is one.
+    checks: dict[str, str]
 
     @property
     def name(self) -> str:
@@ -59,6 +65,11 @@ class Assignment:
         """The names of the questions, if the master has others too."""
         names = self.student.metadata[STAMP_KEY].get("questions")
         return names.split(",") if names else None
+
+    @cached_property
+    def topic(self) -> str:
+        """Which of svmlib's later sets this is, or ``""``."""
+        return parse(json.dumps(self.student)).topic
 
     @cached_property
     def layout(self) -> Layout:
@@ -99,7 +110,9 @@ def build(
     """Return the set that a folder of masters defines, without running it."""
     path = master_path(masters, number)
     settings = read_settings(masters, number)
-    master, questions = complete(path, settings, chosen, repository)
+    checks = read_checks(path)
+    with own_checks.installed(checks):
+        master, questions = complete(path, settings, chosen, repository)
     file_name = f"hw{number}.ipynb"
     try:
         student, solutions = _assign(master, file_name)
@@ -113,23 +126,27 @@ def build(
         cell.source = re.sub(r'(?m)^STUDENT_ID = ".*"', 'STUDENT_ID = ""', cell.source)
     # Solutions are often shown to the class, so they too get only the visible tests.
     solutions.metadata.otter = copy.deepcopy(student.metadata.otter)
-    grader = _grader_source(path.stem, settings.term, questions, student)
+    grader = _grader_source(settings.term, questions, student, checks)
     for cell in (*student.cells, *solutions.cells):
         if cell.source == GRADER_CELL:
             cell.source = grader
     student, solutions = _tidy(student), _tidy(solutions)
+    for cell in (*student.cells, *solutions.cells):
+        if checks and cell.source == grader:
+            cell.metadata.update(_FOLDED)
     for cell in student.cells:
         if cell.cell_type == "code" and IGNORE_TAG not in cell.metadata.get("tags", []):
             cell.metadata.tags = [*cell.metadata.get("tags", []), _MAY_FAIL]
-    return Assignment(number, settings, questions, tests, student, solutions)
+    return Assignment(number, settings, questions, tests, student, solutions, checks)
 
 
 def _grader_source(
-    module: str, term: str, questions: list[Question], student: NotebookNode
+    term: str, questions: list[Question], student: NotebookNode, checks: dict[str, str]
 ) -> str:
     """Return a cell that holds the visible tests: Colab cannot read the metadata."""
     lines = [
         GRADER_CELL,
+        *(carrying(name, source) for name, source in checks.items()),
         "from svmlib.course.homework.student.grader import Grader",
         "",
         "grader = Grader(",
@@ -139,7 +156,7 @@ def _grader_source(
     for question in questions:
         source = visible.get(question.name, "")
         if question.checks and source.count("@test_case") == len(question.checks):
-            listed = [f'        "{module}.{check}",' for check in question.checks]
+            listed = [f'        "{check}",' for check in question.checks]
             lines += [f"    {question.name}=[", *listed, "    ],"]
         elif source:
             lines.append(

@@ -12,7 +12,7 @@ import sys
 import tempfile
 import threading
 import zipfile
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -61,7 +61,9 @@ def write_autograder(assignment: "Assignment", path: Path, limits: Limits) -> No
     facts = {
         "number": assignment.number,
         "term": assignment.term,
+        "topic": assignment.topic,
         "tests": assignment.tests,
+        "checks": assignment.checks,
         "limits": asdict(limits),
     }
     texts = {f"tests/{name}.py": source for name, source in assignment.tests.items()}
@@ -119,13 +121,14 @@ def _grade(autograder: Path, upload: Path) -> GradingResults:
     facts = json.loads((autograder / "source/files" / _SET).read_bytes())
     hidden = visible = Outcome()
     try:
-        code = _code(upload, facts["number"], facts["term"])
+        code = _code(upload, facts["number"], facts["topic"], facts["term"])
     except CourseError as refusal:
         remarks = [f"Nothing was graded: {refusal}"]
     else:
         limits = Limits(**facts["limits"])
+        job = Job(code, facts["tests"], checks=facts["checks"])
         hidden, visible = (
-            run_job(Job(code, facts["tests"], hidden=each), limits, threading.Event())
+            run_job(replace(job, hidden=each), limits, threading.Event())
             for each in (True, False)
         )
         remarks = [] if visible.student_id else ["STUDENT_ID is not filled in."]
@@ -140,11 +143,11 @@ def _grade(autograder: Path, upload: Path) -> GradingResults:
     return results
 
 
-def _code(upload: Path, number: int, term: str) -> dict[str, str]:
+def _code(upload: Path, number: int, topic: str, term: str) -> dict[str, str]:
     hand_in, *others = collect(upload).hand_ins
     if others:
         raise CourseError(f"there are {len(others) + 1} notebooks. Upload only one.")
-    if refusal := hand_in.fault or hand_in.notebook.refusal(number):
+    if refusal := hand_in.fault or hand_in.notebook.refusal(number, topic):
         raise CourseError(f"{refusal}. Upload your notebook of set {number}.")
     return hand_in.notebook.code(term)
 

@@ -8,7 +8,10 @@ import zipfile
 from pathlib import Path
 
 from svmlib.course.errors import CourseError
+from svmlib.course.folder import holds_library
 from svmlib.course.homework.instructor.platforms.hand_ins import LITTER
+from svmlib.course.homework.instructor.releasing.beside import read_checks
+from svmlib.course.homework.instructor.releasing.masters import master_path, set_numbers
 from svmlib.course.homework.instructor.releasing.release import (
     course_repository,
     write_student_notebooks,
@@ -17,6 +20,7 @@ from svmlib.course.homework.instructor.settings import read_secret
 
 MASTERS = Path("homework/masters")
 STUDENT = Path("homework/student")
+SETS = Path("svmlib/course/homework/sets")
 _TABLE = re.compile(rb"student\W+student_id\W|svmlib_record")
 _SOLUTION = re.compile(rb"# (BEGIN )?SOLUTION|otter_assign_solution_cell")
 
@@ -57,7 +61,17 @@ def export(course: Path, masters: Path, out: Path) -> int:
         if secret is None or target not in fresh:
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(path, target)
+    if secret is not None and holds_library(course):
+        _publish_checks(masters, out / SETS)
     return len(files)
+
+
+def _publish_checks(masters: Path, folder: Path) -> None:
+    """Notebooks released before their checks moved to the masters look here."""
+    for number in set_numbers(masters):
+        for name, source in read_checks(master_path(masters, number)).items():
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / f"{name}.py").write_text(source, encoding="utf-8", newline="\n")
 
 
 def _holds_files(folder: Path) -> bool:

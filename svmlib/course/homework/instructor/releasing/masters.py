@@ -1,8 +1,8 @@
 """Read a master notebook and complete it for ``otter assign``.
 
 A master is an otter master whose questions may list ``checks:``, a mapping from
-functions of its module in `sets` to points. Each becomes a visible test worth
-nothing and a hidden test worth the points.
+functions of its module, beside it or in `sets`, to points. Each becomes a visible test
+worth nothing and a hidden test worth the points.
 """
 
 import json
@@ -62,6 +62,7 @@ class Question:
     name: str
     points: float
     by_rubric: bool
+    #: Each with its module, as in ``hw1.clears_the_threshold``.
     checks: tuple[str, ...] = ()
 
 
@@ -86,8 +87,8 @@ def complete(
     """Return a master with its tests, seeds and instructions, and its questions."""
     try:
         notebook = nbformat.read(path, as_version=4)
-        blocks = _blocks(notebook.cells)
-        cells, questions = _complete_questions(blocks, path.stem, settings, chosen)
+        blocks = _blocks(notebook.cells, path.stem)
+        cells, questions = _complete_questions(blocks, settings, chosen)
     except (ValueError, yaml.YAMLError, nbformat.ValidationError) as error:
         raise CourseError(f"{path}: {error}") from None
     is_part = len(questions) < sum(question is not None for question, _ in blocks)
@@ -152,7 +153,7 @@ def _points_in_all(questions: list[Question], is_part: bool) -> str:
 
 
 def _blocks(
-    cells: list[NotebookNode],
+    cells: list[NotebookNode], module: str
 ) -> list[tuple[Question | None, list[NotebookNode]]]:
     """Return each question with its cells, and each cell outside one by itself."""
     blocks: list[tuple[Question | None, list[NotebookNode]]] = []
@@ -163,7 +164,7 @@ def _blocks(
             if is_open:
                 break
             is_open = True
-            blocks.append((_read_question(yaml.safe_load(cell.source)), [cell]))
+            blocks.append((_read_question(yaml.safe_load(cell.source), module), [cell]))
         elif is_open:
             is_open = not marker.startswith(_END_QUESTION)
             blocks[-1][1].append(cell)
@@ -181,7 +182,6 @@ def _blocks(
 
 def _complete_questions(
     blocks: list[tuple[Question | None, list[NotebookNode]]],
-    module: str,
     settings: Settings,
     chosen: Sequence[str] | None,
 ) -> tuple[list[NotebookNode], list[Question]]:
@@ -193,7 +193,7 @@ def _complete_questions(
         if question is None:
             completed += cells
         elif question.name in graded:
-            completed += _complete_question(question, cells, module, settings)
+            completed += _complete_question(question, cells, settings)
         elif question.name in needed_by:
             completed += _background(question, cells, needed_by[question.name])
     questions = [
@@ -213,7 +213,7 @@ def _without_empty_parts(cells: list[NotebookNode]) -> list[NotebookNode]:
 
 
 def _complete_question(
-    question: Question, cells: list[NotebookNode], module: str, settings: Settings
+    question: Question, cells: list[NotebookNode], settings: Settings
 ) -> list[NotebookNode]:
     opening, *body, closing = cells
     config = yaml.safe_load(opening.source)
@@ -226,8 +226,8 @@ def _complete_question(
     _introduce(question, body, f"{question.points:g} points, {marker}.")
     if checks:
         body.append(new_raw_cell(_BEGIN_TESTS))
-        for check, points in checks.items():
-            body += _test_cells(f"{module}.{check}", points, settings)
+        for check, points in zip(question.checks, checks.values(), strict=True):
+            body += _test_cells(check, points, settings)
         body.append(new_raw_cell("# END TESTS"))
     return [opening, *body, closing]
 
@@ -258,7 +258,7 @@ def _introduce(question: Question, body: list[NotebookNode], worth: str) -> None
         cell.metadata[QUESTION_KEY] = question.name
 
 
-def _read_question(config: Any) -> Question:
+def _read_question(config: Any, module: str) -> Question:
     if not isinstance(config, dict) or not re.fullmatch(
         r"q\w+", str(config.get("name"))
     ):
@@ -273,14 +273,19 @@ def _read_question(config: Any) -> Question:
     points = list(checks.values()) or [config.get("points")]
     if not all(isinstance(value, int | float) and value > 0 for value in points):
         raise ValueError(f"{config['name']} needs points, as positive numbers.")
-    return Question(config["name"], sum(points), by_rubric, tuple(checks))
+    names = (name if "." in name else f"{module}.{name}" for name in map(str, checks))
+    return Question(config["name"], sum(points), by_rubric, tuple(names))
 
 
 def _test_cells(check: str, points: float, seeds: Settings) -> list[NotebookNode]:
     try:
         name = find_check(check).__name__
     except (ImportError, AttributeError):
-        raise ValueError(f"svmlib.course.homework.sets has no {check}.") from None
+        module = check.partition(".")[0]
+        raise ValueError(
+            f"the set has no {check}. Checks are looked up in {module}.py beside the "
+            "master, or without that file in svmlib/course/homework/sets."
+        ) from None
     tests = (
         (f"visible_{name}", False, 0, (seeds.term,)),
         (name, True, points, (seeds.term, seeds.hidden)),

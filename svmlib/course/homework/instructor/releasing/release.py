@@ -56,7 +56,8 @@ def write_student_notebooks(
 
 def _require_full_marks(assignment: Assignment, limits: Limits) -> None:
     code = parse(nbformat.writes(assignment.solutions)).code(assignment.term)
-    outcome = run_job(Job(code, assignment.tests), limits, threading.Event())
+    job = Job(code, assignment.tests, checks=assignment.checks)
+    outcome = run_job(job, limits, threading.Event())
     faults = list(map(describe_incident, outcome.incidents))
     faults += [
         f"{question}, {case['name']}: {case['feedback']}"

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from svmlib.course.errors import CourseError
 from svmlib.course.homework.instructor.files import back_up, replace_file
+from svmlib.course.homework.instructor.grading.work import load_work
 from svmlib.course.homework.instructor.marking.journal import Journal
 from svmlib.course.homework.instructor.marking.rubric import Rubric, Verdict
 from svmlib.course.homework.instructor.platforms.roster import (
@@ -18,6 +19,7 @@ from svmlib.course.homework.instructor.table.entry import CLOSING, LEADING, Entr
 from svmlib.course.homework.instructor.table.people import identify
 from svmlib.course.homework.instructor.table.scoring import Score, column_of, score
 from svmlib.course.homework.instructor.table.sheet import BOOKKEEPING, Sheet, read_sheet
+from svmlib.course.homework.running.notebook import Notebook
 
 
 def files_folder(table: Path) -> Path:
@@ -37,6 +39,7 @@ class Gradebook:
         self.scores: dict[Entry, Score] = {}
         self._last_written = b""
         self.reload()
+        self._require_the_same_topic()
 
     @classmethod
     def open(cls, path: Path, masters: Path) -> "Gradebook":
@@ -112,6 +115,27 @@ class Gradebook:
                 back_up(self.path, self.folder / "backups")
             replace_file(self.path, content)
             self._last_written = content
+
+    def _require_the_same_topic(self) -> None:
+        """Keep a table of an instructor's set 7 from svmlib's, and the reverse."""
+        other = ""
+        for entry in self.entries:
+            try:
+                work = load_work(self.folder, entry.id)
+            except CourseError:  # Grading again is what mends it.
+                continue
+            if work and not work.refusal:
+                topic = Notebook(work.cells).topic
+                if topic == self.assignment.topic:
+                    return
+                other = topic or self.assignment.topic
+        if other:
+            raise CourseError(
+                f"{self.path} holds the grades of another set "
+                f"{self.assignment.number}: of that and the master, only one is "
+                f"svmlib's set on the {other}. It was left as it is. Name the right "
+                "masters with --masters DIR."
+            )
 
     def _read_rosters(self) -> Roster | None:
         rosters = [*map(read_roster, sorted(self.folder.glob("roster-*.csv")))]
