@@ -4,10 +4,9 @@ import numpy as np
 
 from svmlib._compiled.jit import compiled
 from svmlib._compiled.lanes import entry, load, multiply_add, store
-from svmlib._compiled.layout import (
-    WIDTH,
-)
 from svmlib._core.arrays import Array, Indices
+
+_ABREAST, _RUN = 6, 16
 
 
 @compiled
@@ -43,11 +42,16 @@ def add_rows(
     cache: Array, lines: Indices, weights: Array, first: int, out: Array
 ) -> None:
     """Add ``weights @ cache[lines, first : first + len(out)]`` to ``out``."""
-    whole = len(out) - len(out) % WIDTH
-    for n in range(len(lines)):
-        start, weight = lines[n] * cache.shape[1] + first, weights[n]
-        for k in range(0, whole, WIDTH):
-            values = load(cache, start + k, WIDTH)
-            store(out, k, multiply_add(values, weight, load(out, k, WIDTH)))
-        for k in range(whole, len(out)):
-            out[k] += weight * entry(cache, start + k)
+    whole, stride = len(out) - len(out) % _RUN, cache.shape[1]
+    # Several rows abreast keep more loads from memory under way.
+    for group in range(0, len(lines), _ABREAST):
+        stop = min(group + _ABREAST, len(lines))
+        for k in range(0, whole, _RUN):
+            total = load(out, k, _RUN)
+            for n in range(group, stop):
+                values = load(cache, entry(lines, n) * stride + first + k, _RUN)
+                total = multiply_add(values, entry(weights, n), total)
+            store(out, k, total)
+        for n in range(group, stop):
+            for k in range(whole, len(out)):
+                out[k] += weights[n] * entry(cache, lines[n] * stride + first + k)

@@ -8,6 +8,7 @@ from scipy import sparse
 from svmlib._compiled import available, routines
 from svmlib._compiled.formula import FORMULA_KERNELS, formula_for, pieces, value_cost
 from svmlib._compiled.points import as_tile_points, csr_points
+from svmlib._compiled.table import Tabulated
 from svmlib._core.arrays import Array, Matrix
 from svmlib._core.threads import Team
 from svmlib.kernels import Kernel
@@ -20,6 +21,8 @@ def kernel_sums(
 
     None means that the compiled code cannot do it, and the kernel must be called.
     """
+    if isinstance(kernel, Tabulated):
+        return kernel.sums(X, vectors, weights)
     if type(kernel) not in FORMULA_KERNELS or not available():
         return None
     points, others = as_tile_points(X, vectors)

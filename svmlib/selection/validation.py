@@ -1,19 +1,15 @@
 """The experiment cycle: fit on training data, choose by validation, test once."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from joblib import effective_n_jobs
 from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.metrics import get_scorer
 from sklearn.model_selection import (
-    GridSearchCV,
-    ParameterGrid,
     StratifiedKFold,
     StratifiedShuffleSplit,
     check_cv,
@@ -26,11 +22,8 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from svmlib._core.arrays import Array, Indices
 from svmlib.estimators.svc import SVC
+from svmlib.selection._grid import score_grid
 from svmlib.selection._progress import progress_bar
-
-# Between two steps of the bar every worker waits for the slowest, so a step holds
-# several fits for each.
-_FITS_A_WORKER = 8
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -118,7 +111,7 @@ def select_model(
     y : array-like of shape (l,)
         Their labels, of two classes or more.
     C : float or sequence of float, default=(0.1, 1, 10, 100, 1000)
-        The prices of slack to try.
+        The penalties on slack to try.
     sigma : float or sequence of float, optional
         The widths to try in ``exp(-||x - z||^2 / (2 sigma^2))``. By default 1/8,
         1/4, ..., 8 times the root mean squared distance of the scaled non-test
@@ -175,35 +168,31 @@ def select_model(
     _require_class_in_test(labels, labels[test_rows])
 
     sigmas = _default_sigmas(X_train, scale) if sigma is None else sigma
-    widths = {0.5 / s**2: s for s in _as_grid("sigma", sigmas)}
+    sigmas = _as_grid("sigma", sigmas)
     scaler = StandardScaler(with_mean=not sparse.issparse(X))
-    steps = [
-        ("scale", scaler if scale else "passthrough"),
-        ("svc", SVC(kernel="rbf", class_weight=class_weight)),
-    ]
-    splits = list(_splitter(cv, y_train, random_state).split(X_train, y_train))
-    search = _SteppedSearch(
-        Pipeline(steps),
-        {"svc__C": Cs.tolist(), "svc__gamma": list(widths)},
-        scoring=scoring,
-        cv=splits,
-        n_jobs=n_jobs,
-        refit=_best,
-        return_train_score=True,
-        error_score="raise",
+    model = Pipeline(
+        [
+            ("scale", scaler if scale else "passthrough"),
+            ("svc", SVC(kernel="rbf", class_weight=class_weight)),
+        ]
     )
-    n_settings = len(Cs) * len(widths)
-    title = f"Validating {n_settings} settings"
-    with progress_bar(title, n_settings * len(splits), shown=progress) as bar:
-        search.bar = bar
-        search.fit(X_train, y_train)
+    splits = list(_splitter(cv, y_train, random_state).split(X_train, y_train))
+    title = f"Validating {Cs.size * sigmas.size} settings"
+    with progress_bar(
+        title, Cs.size * sigmas.size * len(splits), shown=progress
+    ) as bar:
+        scores = score_grid(
+            model, points[train_rows], y_train, splits, Cs, sigmas, scorer, n_jobs, bar
+        )
 
-    table = _result_table(search.cv_results_, widths)
-    model = search.best_estimator_
+    table = _best_first(Cs, sigmas, scores)
+    best_C, best_sigma = float(table["C"][0]), float(table["sigma"][0])
+    model.set_params(svc__C=best_C, svc__gamma=0.5 / best_sigma**2)
+    model.fit(X_train, y_train)
     return Selection(
         model=model,
-        C=float(table["C"][0]),
-        sigma=float(table["sigma"][0]),
+        C=best_C,
+        sigma=best_sigma,
         scoring=scoring,
         validation_score=float(table["validation"][0]),
         test_score=float(scorer(model, rows[test_rows], labels[test_rows])),
@@ -213,53 +202,26 @@ def select_model(
     )
 
 
-class _SteppedSearch(GridSearchCV):
-    """A grid search that reports between batches, and so on any joblib backend."""
-
-    bar: Any
-
-    def __getstate__(self) -> dict[str, Any]:
-        # scikit-learn sends the search along with each fit; the bar must stay here.
-        state = super().__getstate__()
-        return {name: value for name, value in state.items() if name != "bar"}
-
-    def _run_search(self, evaluate_candidates: Callable[..., Any]) -> None:
-        settings = list(ParameterGrid(self.param_grid))
-        fits = _FITS_A_WORKER * effective_n_jobs(self.n_jobs)
-        step = len(settings) if self.bar.disable else max(1, fits // len(self.cv))
-        for start in range(0, len(settings), step):
-            batch = settings[start : start + step]
-            evaluate_candidates(batch)
-            self.bar.update(len(batch) * len(self.cv))
-
-
-def _best(results: dict[str, Any]) -> int:
-    return int(_best_first(results)[0])
-
-
-def _best_first(results: dict[str, Any]) -> Indices:
-    """Order the settings by score, then by smoothness."""
-    # Equal scores must tie whatever the order in which the folds were added up.
-    scores = results["mean_test_score"].round(12)
-    if np.isnan(scores).all():
+def _best_first(Cs: Array, sigmas: Array, scores: Array) -> pd.DataFrame:
+    """Tabulate the settings in order of score, then of smoothness."""
+    training, validation = scores.reshape(2, Cs.size * sigmas.size, -1)
+    table = pd.DataFrame(
+        {
+            "C": Cs.repeat(sigmas.size),
+            "sigma": np.tile(sigmas, Cs.size),
+            "training": training.mean(axis=1),
+            "validation": validation.mean(axis=1),
+            "spread": validation.std(axis=1),
+        }
+    )
+    if table["validation"].isna().all():
         raise ValueError(
             "The score is undefined on some validation set for every setting. "
             "Use splits that keep every class in each set, or another score."
         )
-    return np.lexsort((results["param_svc__gamma"], results["param_svc__C"], -scores))
-
-
-def _result_table(results: dict[str, Any], widths: dict[float, float]) -> pd.DataFrame:
-    table = pd.DataFrame(
-        {
-            "C": [setting["svc__C"] for setting in results["params"]],
-            "sigma": [widths[setting["svc__gamma"]] for setting in results["params"]],
-            "training": results["mean_train_score"],
-            "validation": results["mean_test_score"],
-            "spread": results["std_test_score"],
-        }
-    )
-    return table.iloc[_best_first(results)].reset_index(drop=True)
+    # Equal scores must tie whatever the order in which the folds were added up.
+    order = np.lexsort((-table["sigma"], table["C"], -table["validation"].round(12)))
+    return table.iloc[order].reset_index(drop=True)
 
 
 def _as_grid(name: str, values: ArrayLike) -> Array:

@@ -10,14 +10,14 @@ from nbclient import NotebookClient
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from sklearn import svm
-from sklearn.datasets import load_iris
+from sklearn.datasets import load_iris, make_classification
 from sklearn.model_selection import KFold, StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from svmlib import datasets
 from svmlib.plots.search import heat_map
-from svmlib.selection import select_model
+from svmlib.selection import _grid, select_model
 
 X, y = datasets.moons(120, noise=0.3)
 X = X * [1, 100] + [0, 5000]
@@ -188,3 +188,25 @@ def test_the_heat_map_puts_each_score_in_its_cell_and_frames_the_choice(found):
     with pytest.raises(ValueError, match="'validation', 'training'"):
         heat_map(found, "test", ax=ax)
     plt.close(figure)
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_a_shared_kernel_matrix_scores_as_separate_fits_do(
+    n_classes, form, monkeypatch
+):
+    X, y = make_classification(
+        1100, 6, n_informative=4, n_classes=n_classes, random_state=0
+    )
+    tables, tabulate = [], _grid.tabulate
+    monkeypatch.setattr(
+        _grid, "tabulate", lambda *given: tables.append(1) or tabulate(*given)
+    )
+    options = {"sigma": [0.7, 3], "cv": 0.25, "class_weight": {0: 2}}
+    options["scoring"] = "roc_auc" if n_classes == 2 else "accuracy"
+    shared = search(form(X), y, C=[0.1, 3, 100], **options).table
+    assert len(tables) == 2
+    apart = pd.concat(search(X, y, C=C, **options).table for C in [0.1, 3, 100])
+    assert len(tables) == 2
+    shared, apart = (table.sort_values(["C", "sigma"]) for table in (shared, apart))
+    assert_allclose(shared, apart, atol=1e-4)

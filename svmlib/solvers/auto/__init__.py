@@ -6,6 +6,7 @@ that one struggles.
 """
 
 from svmlib.solvers._budget import Budget as Budget
+from svmlib.solvers.auto._choice import SMALL as SMALL
 from svmlib.solvers.auto._choice import SOLVER_NAMES as SOLVER_NAMES
 from svmlib.solvers.auto._choice import Settings as Settings
 from svmlib.solvers.auto._pairs import fit_pairs as fit_pairs

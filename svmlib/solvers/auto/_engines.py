@@ -1,10 +1,10 @@
-"""The two ways to take SMO's steps for a batch of pairs, and when each applies."""
+"""The ways to take SMO's steps for a batch of pairs, and when each applies."""
 
 from typing import Any
 
 import numpy as np
 
-from svmlib._compiled import available, pair_solver, take_steps
+from svmlib._compiled import available, pair_solver, routines, take_steps
 from svmlib._compiled.formula import (
     FORMULA_KERNELS,
     bounds_and_error,
@@ -13,7 +13,8 @@ from svmlib._compiled.formula import (
 )
 from svmlib._compiled.layout import WIDTH, Formula, Points, State, padded_square
 from svmlib._compiled.points import as_tile_points
-from svmlib._core.arrays import Array, Indices, row_length
+from svmlib._compiled.table import Tabulated, numbers
+from svmlib._core.arrays import EPS, Array, Indices, row_length
 from svmlib.kernels import Gaussian
 from svmlib.kernels._space import FeatureSpace
 from svmlib.solvers.auto._choice import SMALL, TINY
@@ -32,6 +33,10 @@ _LARGEST_PAIR = 6000
 _SMALL_PAIR = 128
 # A pair whose working set outgrows this, 19 MB of kernel values, is handed on.
 _LARGEST_SET = 1544
+# Copying the active points' matrix pays once it is under this share of the width.
+_WORTH_COPYING = 0.4
+# A round cuts the violation to this share, on all points and on a copy.
+_WHOLE_ACCURACY, _COPY_ACCURACY = 0.5, 0.1
 
 
 class GramEngine:
@@ -70,6 +75,64 @@ class GramEngine:
         return first + 1
 
 
+class TableEngine:
+    """SMO with shrinking, on kernel values that are all in memory."""
+
+    bytes_a_thread = np.inf
+    error = 0.0
+
+    def __init__(self, kernel: Tabulated, X: Array) -> None:
+        self.table, self.lines = kernel.table, numbers(X)
+        self.lengths = self.bounds = np.sqrt(kernel.diagonal(X))
+
+    def improve(
+        self,
+        stacked: State,
+        edges: Indices,
+        aims: Array,
+        max_steps: Indices,
+        steps: Indices,
+        drift: Array,
+        first: int,
+    ) -> int:
+        """Solve the problem ``first`` in place, and return the number of the next."""
+        own = slice(edges[first], edges[first + 1])
+        state = State._make(column[own] for column in stacked)
+        rows, y, lower, upper, beta, scores = state
+        K, change = _square(self.table, self.lines[rows]), beta.copy()
+        while True:
+            moved = np.flatnonzero(change)
+            routines().add_rows(K, moved, change[moved], 0, scores)
+            terms = np.abs(change) @ self.bounds[rows] + np.abs(scores).max()
+            drift[first] += EPS * terms
+            least, greatest = routines().bias_interval(state)
+            if not least - greatest > aims[first]:
+                return first + 1
+
+            g, accuracy = y - scores, _COPY_ACCURACY
+            stays = ((beta < upper) & (g >= greatest)) | ((beta > lower) & (g <= least))
+            active = np.flatnonzero(stays)
+            if active.size > max(SMALL, _WORTH_COPYING * y.size):
+                active, accuracy = np.arange(y.size), _WHOLE_ACCURACY
+            aim = max(float(aims[first]), accuracy * (least - greatest))
+            left, new = int(max_steps[first] - steps[first]), beta[active]
+            count, _ = routines().smo(_square(K, active), active, state, aim, left, new)
+            if not count:
+                return first + 1
+            steps[first] += count
+            change[:] = 0
+            change[active], beta[active] = new - beta[active], new
+
+
+def _square(K: Array, chosen: Indices) -> Array:
+    """Return ``K[chosen, chosen]``, padded, for rising numbers."""
+    if chosen.size == len(K):
+        return K
+    square, places = padded_square(chosen.size), np.arange(chosen.size)
+    routines().pick(K, chosen, chosen, square, places, places)
+    return square
+
+
 class TileEngine:
     """Chunking in compiled code, which computes only the kernel values it needs."""
 
@@ -100,7 +163,7 @@ class TileEngine:
         return int(self._solve(*matrix, stacked, edges, *limits, steps, drift, first))
 
 
-Engine = GramEngine | TileEngine
+Engine = GramEngine | TableEngine | TileEngine
 
 
 def engine_for(
@@ -111,6 +174,8 @@ def engine_for(
     gaussian = type(kernel) is Gaussian
     if np.isinf(training.bounds).any():
         return None
+    if isinstance(kernel, Tabulated):
+        return TableEngine(kernel, space.X)
     # Only a Gaussian kernel's multipliers are sure to be unique, and so to be the
     # ones that polishing would give.
     if training.n_classes == 2 and n_points <= (_PENCIL if gaussian else TINY):
