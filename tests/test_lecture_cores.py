@@ -24,6 +24,8 @@ HOMEWORK = {
     "5": {11, 15},
     "6": {12, 13},
 }
+# By a plan's number of classes: it teaches every core up to this lecture's.
+TAUGHT_IN_FULL = {17: 15}
 
 outline = cache(read_sections)
 each_lecture = pytest.mark.parametrize("path", LECTURES, ids=lambda path: path.stem)
@@ -133,5 +135,6 @@ def test_a_schedule_teaches_nothing_twice_and_homework_follows_its_lectures(plan
                 labels = {section.label for section in met}
                 assert {section.label for section in core(outline(path))} <= labels
     assert len(taught) == len(set(taught))
-    if len(plan) == 17:
-        assert len(taught) == sum(len(core(outline(path))) for path in LECTURES)
+    if last := TAUGHT_IN_FULL.get(len(plan)):
+        whole = [path for path in LECTURES if number_in_name(path.name) <= last]
+        assert len(taught) == sum(len(core(outline(path))) for path in whole)
