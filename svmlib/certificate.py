@@ -6,9 +6,10 @@ from html import escape
 import numpy as np
 from numpy.typing import ArrayLike
 
+from svmlib._core.arrays import Array
 from svmlib._core.candidate import Candidate
-from svmlib._core.optimality import Stack
-from svmlib.problem import Problem, as_multipliers, space_of
+from svmlib._core.dual import Stack
+from svmlib.problem import Problem, as_multipliers, dual_of, space_of
 
 __all__ = ["Certificate", "bias_interval", "check_optimality"]
 
@@ -118,6 +119,30 @@ class Certificate:
         )
 
 
+@dataclass(frozen=True, repr=False, kw_only=True)
+class ScaledCertificate(Certificate):
+    """The certificate of a machine whose scores have no margin of 1 to go by.
+
+    Attributes
+    ----------
+    unit : float
+        The size of score in which `kkt_violation`, `rounding` and `tol` are counted:
+        the spread of the targets in regression, and otherwise rho.
+    scale : float
+        What `relative_gap` is a fraction of, since `primal` may be 0 or negative.
+    """
+
+    unit: float
+    scale: float
+
+    @property
+    def relative_gap(self) -> float:
+        """The distance between `primal` and `dual` as a fraction of `scale`."""
+        if not 0 < self.scale < np.inf:
+            return np.inf
+        return abs(self.primal - self.dual) / self.scale
+
+
 def _shown(value: float) -> str:
     return f"< {_SHOWN:g}" if value < _SHOWN else f"{value:.2g}"
 
@@ -157,7 +182,8 @@ def check_optimality(
     False
     """
     candidate = _candidate(problem, alpha, w)
-    return certificate_of(candidate, candidate.best_bias() if b is None else b, tol)
+    biases = candidate.best_bias() if b is None else np.ravel(b)
+    return certificate_of(candidate, biases, tol)
 
 
 def bias_interval(problem: Problem, alpha: ArrayLike) -> tuple[float, float]:
@@ -177,13 +203,17 @@ def bias_interval(problem: Problem, alpha: ArrayLike) -> tuple[float, float]:
     return _candidate(problem, alpha, None).bias_interval()
 
 
-def certificate_of(candidate: Candidate, b: float, tol: float) -> Certificate:
-    """Return the certificate of a candidate with the bias ``b``."""
-    primal, dual, violation, rounding = (x.item() for x in candidate.evidence(b, tol))
+def certificate_of(candidate: Candidate, b: Array, tol: float) -> Certificate:
+    """Return the certificate of a candidate, given a bias for each equality."""
+    primal, value, violation, rounding = (x.item() for x in candidate.evidence(b, tol))
     convex = not candidate.space.concavity.indefinite
-    return Certificate(primal, dual, violation, rounding, tol, convex)
+    numbers, dual = (primal, value, violation, rounding, tol, convex), candidate.dual
+    if type(dual) is Stack:
+        return Certificate(*numbers)
+    unit, scale = dual.unit(b), dual.gap_scale(primal, b)
+    return ScaledCertificate(*numbers, unit=unit, scale=scale)
 
 
 def _candidate(problem: Problem, alpha: ArrayLike, w: ArrayLike | None) -> Candidate:
-    stack, alpha = Stack(problem.y, problem.C), as_multipliers(alpha, problem)
-    return Candidate(space_of(problem), stack, alpha, w=w)
+    beta = as_multipliers(alpha, problem) * problem.y
+    return Candidate(space_of(problem), dual_of(problem), beta, w=w)

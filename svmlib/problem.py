@@ -1,4 +1,4 @@
-"""The one optimisation problem behind every SVM in this library."""
+"""The optimisation problem of the two-class SVM."""
 
 from functools import cached_property
 from typing import Any
@@ -12,6 +12,7 @@ from svmlib._core.arrays import (
     as_matrix,
     as_signs,
 )
+from svmlib._core.dual import Stack
 from svmlib.kernels import Kernel, Linear
 from svmlib.kernels._space import FeatureSpace
 
@@ -92,6 +93,11 @@ class Problem:
 def space_of(problem: Problem) -> FeatureSpace:
     """Return the problem's points and kernel, with all that is known of them so far."""
     return problem._space
+
+
+def dual_of(problem: Problem) -> Stack:
+    """Return the problem's dual in the form that all the machines share."""
+    return Stack(problem.y, problem.C)
 
 
 def centred(problem: Problem) -> Problem:

@@ -55,8 +55,8 @@ def solve_pairs(
             return p
         a, z = edges[p], edges[p + 1]
         rows, beta, scores = stacked.rows[a:z], stacked.beta[a:z], stacked.scores[a:z]
-        y, lower, upper = stacked.y[a:z], stacked.lower[a:z], stacked.upper[a:z]
-        state, n = State(rows, y, lower, upper, beta, scores), z - a
+        y, lower, upper = stacked.target[a:z], stacked.lower[a:z], stacked.upper[a:z]
+        state, n = State(rows, y, lower, upper, beta, scores, 0.0, zero), z - a
         # The working set is ``order[:size]``, and ``members`` has their rows.
         order, members = np.zeros(n, np.intp), np.zeros(n, np.intp)
         places, lines = np.zeros(n, np.intp), np.zeros(n, np.intp)

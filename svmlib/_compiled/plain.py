@@ -3,10 +3,13 @@
 The arguments are described with the compiled functions of the same names.
 """
 
+from itertools import cycle
+
 import numpy as np
 
 from svmlib._compiled.layout import WIDTH, State
 from svmlib._core.arrays import EPS, Array, Indices, Mask
+from svmlib._core.optimality import slopes
 
 
 @np.errstate(all="ignore")
@@ -17,44 +20,57 @@ def smo(
     # The compiled search settles a tie by lane, and argmax by place.
     order = np.argsort(np.arange(block.size) % WIDTH, kind="stable")
     K = K[np.ix_(order, order)]
-    _, y, lower, upper, beta, scores = state.subset(block[order])
-    g, diagonal, steps = y - scores, K.diagonal(), 0
-    hide_rise = np.where(beta < upper, 0.0, -np.inf)
-    hide_fall = np.where(beta > lower, 0.0, np.inf)
-    while True:
+    chosen = block[order]
+    _, target, lower, upper, beta, scores, epsilon, _ = state.subset(chosen)
+    g, diagonal = target - scores, K.diagonal()
+    first = chosen < state.split
+    hidden = [
+        slopes(
+            np.zeros(g.size), beta, epsilon, own & (beta < upper), own & (beta > lower)
+        )
+        for own in ([first, ~first] if state.split else [~first])
+    ]
+    steps = idle = 0
+    for hide_rise, hide_fall in cycle(hidden):
+        if idle == len(hidden) or steps == max_steps:
+            break
+        idle += 1
         rising = g + hide_rise
         i = rising.argmax()
-        slopes = np.maximum(rising[i] - (g + hide_fall), 0.0)
-        if not slopes.max() > tol or steps == max_steps:
-            break
+        ascents = np.maximum(rising[i] - (g + hide_fall), 0.0)
+        if not ascents.max() > tol:
+            continue
         floor = EPS * abs(diagonal[i]) + 1e-290
         curvatures = np.maximum(diagonal + diagonal[i] - 2.0 * K[i], floor)
-        gains = slopes * slopes / curvatures
+        gains = ascents * ascents / curvatures
         j = gains.argmax()
         if not gains[j] > 0:
-            break
-        room_i, room_j = upper[i] - beta[i], beta[j] - lower[j]
+            continue
+        end_i = 0.0 if beta[i] < 0 else upper[i]
+        end_j = 0.0 if beta[j] > 0 else lower[j]
+        room_i, room_j = end_i - beta[i], beta[j] - end_j
         if curvatures[j] == floor and room_i == room_j == np.inf:
             return steps, False
-        moved = min(room_i, room_j, slopes[j] / curvatures[j])
-        new_i = upper[i] if moved == room_i else min(beta[i] + moved, upper[i])
-        new_j = lower[j] if moved == room_j else max(beta[j] - moved, lower[j])
+        moved = min(room_i, room_j, ascents[j] / curvatures[j])
+        new_i = end_i if moved == room_i else min(beta[i] + moved, end_i)
+        new_j = end_j if moved == room_j else max(beta[j] - moved, end_j)
         if new_i == beta[i] and new_j == beta[j]:
-            break
+            continue
         beta[i], beta[j] = new_i, new_j
-        for k in (i, j):
-            hide_rise[k] = 0.0 if beta[k] < upper[k] else -np.inf
-            hide_fall[k] = 0.0 if beta[k] > lower[k] else np.inf
+        for k, new in ((i, new_i), (j, new_j)):
+            above = epsilon if new < 0 else -epsilon
+            below = -epsilon if new > 0 else epsilon
+            hide_rise[k] = above if new < upper[k] else -np.inf
+            hide_fall[k] = below if new > lower[k] else np.inf
         g += (K[j] - K[i]) * moved
-        steps += 1
+        steps, idle = steps + 1, 0
     out[order] = beta
     return steps, True
 
 
 def bias_interval(state: State) -> tuple[float, float]:
-    g = state.y - state.scores
-    least = g[state.beta < state.upper].max(initial=-np.inf)
-    return float(least), float(g[state.beta > state.lower].min(initial=np.inf))
+    rising, falling = state.slopes()
+    return float(rising.max(initial=-np.inf)), float(falling.min(initial=np.inf))
 
 
 def select_block(
@@ -65,19 +81,18 @@ def select_block(
     size: int,
     block: Indices,
 ) -> int:
-    g = state.y - state.scores
-    can_rise, can_fall = state.beta < state.upper, state.beta > state.lower
-    taken = np.full(g.size, g.size <= size)
+    rising, falling = state.slopes()
+    taken = np.full(rising.size, rising.size <= size)
 
     def take(keys: Array, eligible: Mask, share: int) -> None:
         points = np.flatnonzero(eligible & ~taken)
         count = (size - np.count_nonzero(taken)) // share
         taken[points[np.argsort(-keys[points], kind="stable")[:count]]] = True
 
-    take(-entered, can_rise & can_fall & (entered > 0), 2)
-    take(g, can_rise & (g > greatest), 2)
-    take(-g, can_fall & (g < least), 1)
-    take(g, can_rise & (g > greatest), 1)
+    take(-entered, state.free() & (entered > 0), 2)
+    take(rising, rising > greatest, 2)
+    take(-falling, falling < least, 1)
+    take(rising, rising > greatest, 1)
     entered[:] = (entered + 1) * taken
     chosen = np.flatnonzero(taken)
     block[: chosen.size] = chosen

@@ -1,21 +1,33 @@
-"""The choice of the points that make up the next block."""
+"""The choice of the next block, among points that share an equality."""
 
 import numpy as np
 
-from svmlib._compiled.jit import compiled
+from svmlib._compiled.jit import compiled, inlined
 from svmlib._compiled.layout import State
 from svmlib._core.arrays import Array, Indices
+
+
+@inlined
+def slope_above(g: float, beta: float, upper: float, epsilon: float) -> float:
+    """Return the dual's slope as beta rises, or minus infinity if it cannot."""
+    return g + (epsilon if beta < 0 else -epsilon) if beta < upper else -np.inf
+
+
+@inlined
+def slope_below(g: float, beta: float, lower: float, epsilon: float) -> float:
+    """Return the dual's slope just below beta, or infinity if it cannot fall."""
+    return g + (-epsilon if beta > 0 else epsilon) if beta > lower else np.inf
 
 
 @compiled
 def bias_interval(state: State) -> tuple[float, float]:
     """Return the least and greatest b allowed; they cross unless beta is optimal."""
-    _, y, lower, upper, beta, scores = state
+    _, target, lower, upper, beta, scores, epsilon, _ = state
     least, greatest = -np.inf, np.inf
-    for k in range(len(y)):
-        g = y[k] - scores[k]
-        rising = g if beta[k] < upper[k] else -np.inf
-        falling = g if beta[k] > lower[k] else np.inf
+    for k in range(len(target)):
+        g = target[k] - scores[k]
+        rising = slope_above(g, beta[k], upper[k], epsilon)
+        falling = slope_below(g, beta[k], lower[k], epsilon)
         least = rising if rising > least else least
         greatest = falling if falling < greatest else greatest
     return least, greatest
@@ -60,15 +72,16 @@ def select_block(
     from both ends. ``entered`` counts the rounds that each point has been in the
     block, and is brought up to date.
     """
-    _, y, lower, upper, beta, scores = state
-    n = len(y)
+    _, target, lower, upper, beta, scores, epsilon, _ = state
+    n = len(target)
     taken, recent = np.zeros(n), np.zeros(n)
     rising, falling = np.zeros(n), np.zeros(n)
     for k in range(n):
-        can_rise, can_fall = beta[k] < upper[k], beta[k] > lower[k]
-        recent[k] = -entered[k] if can_rise & can_fall & (entered[k] > 0) else -np.inf
-        rising[k] = y[k] - scores[k] if can_rise else -np.inf
-        falling[k] = scores[k] - y[k] if can_fall else -np.inf
+        free = (beta[k] < upper[k]) & (beta[k] > lower[k]) & (beta[k] != 0)
+        recent[k] = -entered[k] if free & (entered[k] > 0) else -np.inf
+        g = target[k] - scores[k]
+        rising[k] = slope_above(g, beta[k], upper[k], epsilon)
+        falling[k] = -slope_below(g, beta[k], lower[k], epsilon)
     if n > size:
         count = take_largest(recent, -np.inf, size // 2, taken)
         count += take_largest(rising, greatest, (size - count) // 2, taken)

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svmlib._core.arrays import EPS, Array, dense
+from svmlib._core.dual import BoxDual
 from svmlib._core.face import Face
-from svmlib._core.optimality import FEASIBLE, Conditions, Evidence, Stack
+from svmlib._core.optimality import FEASIBLE, Conditions, Evidence
 
 if TYPE_CHECKING:
     from svmlib.kernels._space import FeatureSpace
@@ -27,14 +28,14 @@ class Candidate:
     def __init__(
         self,
         space: "FeatureSpace",
-        stack: Stack,
-        alpha: Array,
+        dual: BoxDual,
+        beta: Array,
         *,
         w: ArrayLike | None = None,
         scores: Array | None = None,
         score_error: float = 0.0,
     ) -> None:
-        self.space, self.stack, beta = space, stack, alpha * stack.y
+        self.space, self.dual = space, dual
         self.w: Array | None = None
         self.shift = 0.0
         if space.is_linear:
@@ -52,56 +53,58 @@ class Candidate:
         elif scores is None:
             scores = space.kernel_sum(space.X, beta)
         assert scores is not None
-        self.conditions = Conditions(stack, alpha, scores)
+        self.conditions = Conditions(dual, beta, scores)
         self.score_error = score_error
 
     def bias_interval(self) -> tuple[float, float]:
         least, greatest = self.conditions.bias_interval()
         return least.item() - self.shift, greatest.item() - self.shift
 
-    def best_bias(self) -> float:
-        return self.conditions.best_bias().item() - self.shift
+    def best_bias(self) -> Array:
+        """Return one bias for each equality."""
+        return self.conditions.best_bias() - self.shift
 
     def squared_norm(self) -> Array:
         w = self.w
         return self.conditions.squared_norm() if w is None else np.array([w @ w])
 
-    @np.errstate(over="ignore", invalid="ignore")
-    def evidence(self, b: float, tol: float) -> Evidence:
+    @np.errstate(all="ignore")
+    def evidence(self, b: Array, tol: float) -> Evidence:
         space, conditions = self.space, self.conditions
         norm = dual_norm = self.squared_norm()
+        unit = np.float64(self.dual.unit(b))
         if self.w is None:
             drift, rounding = 0.0, conditions.sum_rounding(space.lengths).item()
         else:
             dual_norm = np.array([self.dual_w @ self.dual_w])
-            drift, rounding = self._stationarity(self.w, tol)
+            drift, rounding = self._stationarity(self.w, tol, unit)
             rounding += EPS * (abs(space.X) @ np.abs(self.w)).max()
         # Adding this much to the diagonal would make a nearly valid kernel valid.
-        rounding += space.concavity.size * conditions.alpha.max()
-        rounding += self.score_error + EPS * abs(b)
+        rounding += space.concavity.size * np.abs(conditions.beta).max()
+        rounding += self.score_error + EPS * np.abs(b).max()
         found = conditions.evidence(
-            np.array([b + self.shift]), norm, dual_norm, np.array([rounding])
+            b + self.shift, norm, dual_norm, np.array([rounding])
         )
-        return found._replace(kkt_violation=np.fmax(found.kkt_violation, drift))
+        return found._replace(kkt_violation=np.fmax(found.kkt_violation, drift / unit))
 
-    def _stationarity(self, w: Array, tol: float) -> tuple[float, float]:
-        """Return how far w's mismatch with alpha, and its rounding, move any score."""
-        X, stack, conditions = self.space.centred, self.stack, self.conditions
-        alpha = conditions.alpha
+    def _stationarity(self, w: Array, tol: float, unit: float) -> tuple[float, float]:
+        """Return how far w's mismatch with beta, and its rounding, move any score."""
+        X, dual, conditions = self.space.centred, self.dual, self.conditions
+        beta, alpha = conditions.beta, np.abs(conditions.beta)
         sizes = abs(X)
-        mismatch, noise = self.dual_w - w, EPS * (sizes.T @ np.abs(alpha))
+        mismatch, noise = self.dual_w - w, EPS * (sizes.T @ alpha)
         plain = float(np.abs(X @ mismatch).max()), float((sizes @ noise).max())
-        free = np.flatnonzero(conditions.above_zero & conditions.below_bound)
+        free = np.flatnonzero(conditions.can_rise & conditions.can_fall & (beta != 0))
         affordable = 0 < free.size * w.size < _FACE_ENTRIES
-        if sum(plain) <= min(tol, _NEGLIGIBLE) or not affordable:
+        if sum(plain) <= min(tol, _NEGLIGIBLE) * unit or not affordable:
             return plain
 
         # The sum for w cancels badly when C or a column is huge. But a mismatch
         # that the free multipliers can absorb says nothing against w.
-        face = Face(dense(X[free]))
-        mismatch = mismatch - conditions.beta.sum() * face.mean
-        mended = alpha[free] - stack.y[free] * face.coefficients(mismatch)
-        outside = max(-mended.min(), (mended - stack.C[free]).max())
+        face = Face(dense(X[free]), dual.groups[free], len(dual.totals))
+        mismatch = mismatch - (dual.by_group(np.add, beta) - dual.totals) @ face.means
+        mended = alpha[free] - np.sign(beta[free]) * face.coefficients(mismatch)
+        outside = max(-mended.min(), (mended - dual.bound_towards(beta)[free]).max())
         if not outside <= FEASIBLE * alpha[free].max():
             return plain
         if np.abs(mended - alpha[free]).max() > tol * alpha[free].max():
@@ -109,8 +112,8 @@ class Candidate:
 
         def effect(error: Array) -> float:
             left = face.nearest(error, np.zeros(free.size))
-            return float(np.abs(X @ left - face.mean @ left).max())
+            return float(np.abs(X @ left - (face.means @ left)[dual.groups]).max())
 
-        noise = noise + EPS * np.abs(alpha).sum() * np.abs(face.mean)
+        noise = noise + EPS * dual.by_group(np.add, alpha) @ np.abs(face.means)
         probes = np.random.default_rng(0).normal(size=(4, w.size)) * noise
         return min(plain, (effect(mismatch), max(map(effect, probes))), key=sum)

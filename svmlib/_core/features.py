@@ -38,7 +38,8 @@ def centred_features(space: "FeatureSpace", max_rank: int = MAX_RANK) -> Matrix 
     else:
         return None
     factor *= lengths[:, None]
-    factor -= median_centre(factor)
+    if space.movable:
+        factor -= median_centre(factor)
     return factor
 
 

@@ -5,10 +5,11 @@ from collections.abc import Callable
 import numpy as np
 
 from svmlib._core.arrays import Array
+from svmlib._core.dual import Stack
 from svmlib._core.features import centred_features, has_own_features
 from svmlib._core.optimality import make_feasible
 from svmlib._core.qp import QPError, QPResult
-from svmlib.problem import Problem, centred, space_of
+from svmlib.problem import Problem, centred, dual_of, space_of
 from svmlib.separability import require_separable
 from svmlib.solution import Solution
 from svmlib.solvers._budget import Budget, Stop
@@ -36,7 +37,7 @@ def solve_and_polish(
         alpha, n_iter = np.zeros(problem.y.size), 0
         stopped = Stop("cvxopt", f"gave up ({error})")
     else:
-        alpha = guess_bounds(alpha, margins, problem.y, problem.C)
+        alpha = guess_bounds(alpha, margins - 1, dual_of(problem))
         n_iter, stopped = result.iterations, None
         if result.status != "optimal":
             stopped = Stop("cvxopt", f"got the status {result.status!r} from cvxopt")
@@ -45,8 +46,8 @@ def solve_and_polish(
         return finish(problem, alpha, tol, n_iter, solver=name, stopped=stopped)
 
     features = centred_features(space_of(problem), max_rank=problem.y.size)
-    y, C = problem.y, workable_bounds(problem)
-    alpha, w = polish(features, y, C, make_feasible(alpha, y, C), budget)
+    y, C = problem.y, workable_bounds(space_of(problem), problem.C)
+    alpha, w = polish(features, Stack(y, C), make_feasible(alpha, y, C), budget)
     return finish(
         problem,
         alpha,

@@ -3,6 +3,7 @@
 import numpy as np
 
 from svmlib._core.arrays import EPS, Array
+from svmlib.kernels._space import FeatureSpace
 from svmlib.problem import Problem, space_of
 
 #: The teaching solvers hold dense square matrices: 200 MB each at this size.
@@ -30,13 +31,13 @@ def require_convex(problem: Problem, solver: str) -> None:
         )
 
 
-def workable_bounds(problem: Problem) -> Array:
+def workable_bounds(space: FeatureSpace, C: Array) -> Array:
     """Return C, with infinity lowered to where a kernel sum loses all its digits.
 
     A hard margin that needs such multipliers cannot be certified anyway, and with
     the cap the caller gets a sensible soft margin and a warning, not an overflow.
     """
-    if space_of(problem).is_linear:
-        return problem.C
-    size = problem.kernel.diagonal(problem.X).max() or 1.0
-    return np.where(np.isinf(problem.C), 0.01 / (EPS * size), problem.C)
+    if space.is_linear:
+        return C
+    size = space.kernel.diagonal(space.X).max() or 1.0
+    return np.where(np.isinf(C), 0.01 / (EPS * size), C)

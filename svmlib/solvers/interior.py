@@ -10,6 +10,9 @@ predictor and corrector). Eliminating all but ``z`` leaves one system of d + 1
 equations an iteration, which takes O(l d^2) to form. See Mehrotra, "On the
 implementation of a primal-dual interior point method" (1992), and for the elimination
 Ferris and Munson, "Interior-point methods for massive support vector machines" (2002).
+
+Any other `BoxDual` has ``y * target`` in place of the 1, its totals in place of the 0,
+and in ``A`` a column of ones for each equality.
 """
 
 from collections.abc import Callable
@@ -29,14 +32,16 @@ from svmlib._core.arrays import (
     dense,
     row_tiles,
 )
+from svmlib._core.dual import BoxDual, Stack
 from svmlib._core.features import MAX_RANK, centred_features, has_own_features
-from svmlib._core.optimality import Conditions, Stack, make_feasible
+from svmlib._core.optimality import Conditions
 from svmlib._core.threads import blas
-from svmlib.problem import Problem, as_multipliers, space_of
+from svmlib.kernels._space import FeatureSpace
+from svmlib.problem import Problem, as_multipliers, dual_of, space_of
 from svmlib.separability import require_separable
 from svmlib.solution import Solution
 from svmlib.solvers._budget import Budget, Stop
-from svmlib.solvers._finish import finish
+from svmlib.solvers._finish import Answer, conclude
 from svmlib.solvers._polish import free_size, guess_bounds, polish
 from svmlib.solvers._requirements import require_convex, workable_bounds
 
@@ -48,6 +53,8 @@ _HANDOVER_GAP = 1e-12
 _STEP_FRACTION = 0.995
 # The share of the cold start in a warm one.
 _COLD_SHARE = 0.01
+# Scores this far below those of the first guess are rounding, and no unit.
+_LEAST_UNIT = 1e-14
 # Below this density a sparse product beats dense tiles.
 _SPARSE_PRODUCT = 0.12
 # With fewer columns BLAS's threads gain nothing, and on a busy machine they spend
@@ -121,65 +128,106 @@ def solve_interior(
     >>> solve_interior(Problem(X, [-1, 1, 1])).decision_function(X).round(9)
     array([-1.,  1.,  1.])
     """
-    budget, y, C = Budget(max_iter, max_time), problem.y, workable_bounds(problem)
+    budget = Budget(max_iter, max_time)
     require_convex(problem, "interior")
     require_separable(problem)
+    beta = None if start is None else as_multipliers(start, problem) * problem.y
+    posed = space_of(problem), dual_of(problem), tol
+    return run_interior(*posed, budget, beta, cache_size, progress).solution(problem)
+
+
+def run_interior(
+    space: FeatureSpace,
+    dual: BoxDual,
+    tol: float,
+    budget: Budget,
+    start: Array | None,
+    cache_size: float,
+    progress: Callable[[int, float], object] | None,
+) -> Answer:
+    """Do what `solve_interior` does, for any convex dual that has a maximum."""
+    rows, sided = dual.one_sided()
+    y, C = sided.y, workable_bounds(space, sided.C)
+    sided = Stack(y, C, target=sided.target, totals=sided.totals)
     max_rank = min(MAX_RANK, max(100, int(cache_size * 2**20 / 8 / y.size)))
-    features = centred_features(space_of(problem), max_rank)
+    features = centred_features(space, max_rank)
     if features is None:
         raise TooManyFeaturesError(
             f"The 'interior' solver needs at most {max_rank} features here, and this "
             'problem has more. Use SVC(solver="auto").'
         )
-    wide = features.shape[1] > _WIDE and not sparse.issparse(features)
+    if rows.size > features.shape[0]:
+        features = features[rows]
+    d, size = features.shape[1], _score_size(features, dual)
+
+    def unit(point: _Iterate) -> float:
+        return max(dual.unit(point.z[d:]), _LEAST_UNIT * size)
+
+    wide = d > _WIDE and not sparse.issparse(features)
     with nullcontext() if wide else blas.limited_to(1):
-        point = _cold_start(features, C)
+        point = _cold_start(features, sided, size)
         if start is not None:
-            near = make_feasible(as_multipliers(start, problem), y, C)
-            point = _warm_start(features, y, C, near, point)
+            point = _warm_start(features, sided, sided.feasible(start[rows]), point)
         point, n_iter, stopped = _follow_central_path(
-            features, y, C, point, budget, progress
+            features, sided, point, unit, budget, progress
         )
-        w = point.z[:-1]
-        alpha = guess_bounds(point.alpha, y * (features @ w + point.z[-1]), y, C)
+        w, excess = point.z[:d], -_shortfall(features, sided, point.z)
+        alpha = guess_bounds(point.alpha, excess / unit(point), sided)
         if not stopped:
-            alpha, w = polish(features, y, C, alpha, budget)
-    return finish(
-        problem,
-        alpha,
+            alpha, w = polish(features, sided, alpha, budget, unit(point))
+    return conclude(
+        space,
+        dual,
+        np.asarray(np.bincount(rows, alpha * y), np.float64),
         tol,
         n_iter,
         solver="interior",
         stopped=stopped or Budget(None, budget.seconds_left).spent(),
-        w=w if has_own_features(space_of(problem)) else None,
+        w=w if has_own_features(space) else None,
     )
 
 
 @np.errstate(all="ignore")
-def _cold_start(X: Matrix, C: Array) -> _Iterate:
-    soft, ones = np.isfinite(C), np.ones(C.size)
-    alpha = np.where(soft, C / 2, 1 / column_scales(X).min() ** 2)
-    return _Iterate(np.zeros(X.shape[1] + 1), alpha, ones, alpha[soft], ones[soft])
+def _score_size(X: Matrix, dual: BoxDual) -> float:
+    """Return the dual's unit or, if only the solution will tell, the most it can be."""
+    if not dual.unit_moves:
+        return dual.unit(np.zeros(1))
+    return float(np.abs(dual.totals).sum() * (column_scales(X) ** 2).max())
+
+
+def _shortfall(X: Matrix, dual: Stack, z: Array) -> Array:
+    """Return how far each point's score is on the wrong side of its target."""
+    w, b = np.split(z, [X.shape[1]])
+    return np.asarray(dual.y * (dual.target - (X @ w + dual.from_group(b))))
 
 
 @np.errstate(all="ignore")
-def _warm_start(
-    X: Matrix, y: Array, C: Array, alpha: Array, cold: _Iterate
-) -> _Iterate:
-    """Return a point near ``alpha``, or the cold start if alpha is worse than none.
+def _cold_start(X: Matrix, dual: Stack, size: float) -> _Iterate:
+    soft, slack = np.isfinite(dual.C), np.full(dual.C.size, size)
+    alpha = np.where(soft, dual.C / 2, 1 / column_scales(X).min() ** 2)
+    z = np.zeros(X.shape[1] + len(dual.totals))
+    # The bias starts in the middle of the targets, which for two classes is 0.
+    z[X.shape[1] :] = (
+        0.0 if np.array_equal(dual.target, dual.y) else np.median(dual.target)
+    )
+    return _Iterate(z, alpha, slack, alpha[soft], slack[soft])
+
+
+@np.errstate(all="ignore")
+def _warm_start(X: Matrix, dual: Stack, beta: Array, cold: _Iterate) -> _Iterate:
+    """Return a point near ``beta``, or the cold start if beta is worse than none.
 
     A solution lies on the boundary, where Newton's method cannot move, so it is mixed
     with a little of the cold start: Skajaa, Andersen and Ye, "Warmstarting the
     homogeneous and self-dual interior point method" (2013).
     """
-    soft, w = np.isfinite(C), X.T @ (alpha * y)
-    conditions = Conditions(Stack(y, C), alpha, X @ w)
-    if not alpha.sum() > w @ w / 2:
+    soft, alpha, w = np.isfinite(dual.C), np.abs(beta), X.T @ beta
+    if not dual.target @ beta > w @ w / 2:
         return cold
-    b = conditions.best_bias().item()
-    excess = y * (conditions.scores + b) - 1
+    z = np.append(w, Conditions(dual, beta, X @ w).best_bias())
+    excess = -_shortfall(X, dual, z)
     s, xi = np.maximum(excess, 0), np.maximum(-excess, 0)
-    warm = _Iterate(np.append(w, b), alpha, s, (C - alpha)[soft], xi[soft])
+    warm = _Iterate(z, alpha, s, (dual.C - alpha)[soft], xi[soft])
     pairs = zip(warm, cold, strict=True)
     return _Iterate(
         *((1 - _COLD_SHARE) * old + _COLD_SHARE * new for old, new in pairs)
@@ -189,18 +237,18 @@ def _warm_start(
 @np.errstate(all="ignore")
 def _follow_central_path(
     X: Matrix,
-    y: Array,
-    C: Array,
+    dual: Stack,
     point: _Iterate,
+    unit: Callable[[_Iterate], float],
     budget: Budget,
     progress: Callable[[int, float], object] | None,
 ) -> tuple[_Iterate, int, Stop | None]:
-    soft = np.flatnonzero(np.isfinite(C))
+    C, soft = dual.C, np.flatnonzero(np.isfinite(dual.C))
     # Each step of length t leaves 1 - t of the residuals in the linear conditions.
     infeasibility = 1.0
     for n_iter in range(_MAX_ITERATIONS):
         gap = point.complementarity()
-        relative_gap = gap / free_size(point.alpha, C).sum()
+        relative_gap = gap / free_size(point.alpha, C).sum() / unit(point)
         if progress:
             progress(n_iter, relative_gap)
         if relative_gap < _HANDOVER_GAP and infeasibility < _HANDOVER_GAP:
@@ -208,14 +256,14 @@ def _follow_central_path(
         if limit := budget.spent(n_iter):
             return point, n_iter, limit
         try:
-            newton = _newton_solver(X, y, soft, point)
+            newton = _newton_solver(X, dual, soft, point)
         except linalg.LinAlgError:
             break
         predictor = newton(0.0, 0.0)
         shrinkage = (
             point.moved(predictor, point.room(predictor)).complementarity() / gap
         )
-        aim = min(shrinkage, 1.0) ** 3 * gap / (y.size + soft.size)
+        aim = min(shrinkage, 1.0) ** 3 * gap / (C.size + soft.size)
         corrector = newton(
             aim - predictor.alpha * predictor.s, aim - predictor.mu * predictor.xi
         )
@@ -228,21 +276,22 @@ def _follow_central_path(
 
 
 def _newton_solver(
-    X: Matrix, y: Array, soft: Indices, point: _Iterate
+    X: Matrix, dual: Stack, soft: Indices, point: _Iterate
 ) -> Callable[[Array | float, Array | float], _Iterate]:
     """Factorise once; return the step as a function of the two products' targets."""
     z, alpha, s, mu, xi = point
-    theta = s / alpha
+    y, d, theta = dual.y, X.shape[1], s / alpha
     theta[soft] += xi / mu
-    solve = _factorised(_normal_matrix(X, 1 / theta))
-    shortfall = 1 - y * (X @ z[:-1] + z[-1])
+    solve = _factorised(_normal_matrix(X, dual, 1 / theta))
+    shortfall = _shortfall(X, dual, z)
 
     def newton(alpha_s: Array | float, mu_xi: Array | float) -> _Iterate:
         wanted = shortfall + alpha_s / alpha
         wanted[soft] -= mu_xi / mu
         beta = y * (alpha + wanted / theta)
-        dz = solve(np.append(X.T @ beta - z[:-1], beta.sum()))
-        dalpha = (wanted - y * (X @ dz[:-1] + dz[-1])) / theta
+        missed = dual.by_group(np.add, beta) - dual.totals
+        dz = solve(np.append(X.T @ beta - z[:d], missed))
+        dalpha = (wanted - y * (X @ dz[:d] + dual.from_group(dz[d:]))) / theta
         dmu = -dalpha[soft]
         ds, dxi = (alpha_s - s * dalpha) / alpha - s, (mu_xi - xi * dmu) / mu - xi
         return _Iterate(dz, dalpha, ds, dmu, dxi)
@@ -250,10 +299,10 @@ def _newton_solver(
     return newton
 
 
-def _normal_matrix(X: Matrix, weights: Array) -> Array:
+def _normal_matrix(X: Matrix, dual: Stack, weights: Array) -> Array:
     """Return ``diag(1, ..., 1, 0) + [X, 1].T @ diag(weights) @ [X, 1]``."""
     d = X.shape[1]
-    M = np.zeros((d + 1, d + 1))
+    M = np.zeros((d + len(dual.totals),) * 2)
     M[:d, :d] = np.eye(d)
     if sparse.issparse(X) and X.nnz < _SPARSE_PRODUCT * X.shape[0] * d:
         values = X.data * np.repeat(weights, np.diff(X.indptr))
@@ -263,8 +312,10 @@ def _normal_matrix(X: Matrix, weights: Array) -> Array:
         for rows in row_tiles(*X.shape):
             tile = dense(X[rows]) * np.sqrt(weights[rows, None])
             M[:d, :d] += tile.T @ tile
-    M[d, :d] = M[:d, d] = X.T @ weights
-    M[d, d] = weights.sum()
+    for k in range(d, len(M)):
+        own = np.where(dual.groups == k - d, weights, 0.0)
+        M[k, :d] = M[:d, k] = X.T @ own
+        M[k, k] = own.sum()
     return M
 
 

@@ -11,7 +11,8 @@ from scipy import sparse
 
 from svmlib._compiled.layout import State, initial_state
 from svmlib._core.arrays import EPS, Array, Indices, dense
-from svmlib._core.optimality import Conditions, Stack, make_feasible
+from svmlib._core.dual import Stack
+from svmlib._core.optimality import Conditions, make_feasible
 from svmlib._core.threads import Team
 from svmlib.certificate import Certificate
 from svmlib.kernels._space import FeatureSpace
@@ -102,7 +103,7 @@ class _Batches:
             )
         if done < len(pairs):  # the others have no scores
             state = state.subset(np.arange(edges[done]))
-            stack = Stack(state.y, stack.C[: edges[done]], stack.sizes[:done])
+            stack = Stack(state.target, stack.C[: edges[done]], stack.sizes[:done])
 
         fits = self._certify(stack, state, steps[:done], drift[:done])
         for pair, fit, aim in zip(pairs, fits, aims.tolist(), strict=False):
@@ -153,8 +154,8 @@ class _Batches:
         self, stack: Stack, state: State, steps: Indices, drift: Array
     ) -> list[PairFit]:
         engine, rows = self.engine, state.rows
-        alpha = stack.without_residue(np.abs(state.beta))
-        conditions = Conditions(stack, alpha, state.scores)
+        conditions = Conditions(stack, stack.without_residue(state.beta), state.scores)
+        alpha = np.abs(conditions.beta)
         b, norm = conditions.best_bias(), conditions.squared_norm()
         rounding = conditions.sum_rounding(engine.lengths[rows]) + drift
         if engine.error:

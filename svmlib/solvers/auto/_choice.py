@@ -1,19 +1,23 @@
-"""Choosing a solver for one two-class problem, and falling back when it struggles."""
+"""Choosing a solver for one dual, and falling back when it struggles."""
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from svmlib import solvers
 from svmlib._core.arrays import Array, Indices
+from svmlib._core.dual import BoxDual
 from svmlib._core.features import MAX_RANK, has_own_features
-from svmlib.problem import Problem, space_of
+from svmlib.kernels._space import FeatureSpace
+from svmlib.problem import Problem, dual_of, space_of
+from svmlib.separability import require_separable
 from svmlib.solution import Solution
 from svmlib.solvers._budget import Budget
+from svmlib.solvers._finish import Answer
 from svmlib.solvers.block._solve import run_block
-from svmlib.solvers.interior import TooManyFeaturesError
+from svmlib.solvers.interior import TooManyFeaturesError, run_interior
 
 SOLVER_NAMES = ("auto", "primal", "dual", "smo")
 
@@ -45,34 +49,39 @@ class Settings:
     class_grams: tuple[Array | None, ...] = (None, None)
 
 
-def solve(problem: Problem, settings: Settings, start: Array | None = None) -> Solution:
+def solve(problem: Problem, settings: Settings, start: Array | None = None) -> Answer:
     """Solve with the named solver, or with whichever suits the problem."""
     if settings.solver != "auto":
         return _named(settings.solver, problem, settings)
-    indefinite = space_of(problem).concavity.indefinite
-    if settings.n_points <= TINY:
-        if indefinite:
-            return _named("smo", problem, settings)
-        return _interior(problem, settings, start)
-    if indefinite:
-        return _block(problem, settings, settings.tol, settings.max_iter, start)
-    n_points, n_features = problem.X.shape
-    if (
-        n_points > SMALL
-        and has_own_features(space_of(problem))
-        and n_features <= _FEW_COLUMNS
-    ):
-        return _interior(problem, settings, start)
-    return _block_then_interior(problem, settings, start)
+    space = space_of(problem)
+    if settings.n_points <= TINY and space.concavity.indefinite:
+        return _named("smo", problem, settings)
+    require_separable(problem)
+    beta = None if start is None else start * problem.y
+    return solve_box(space, dual_of(problem), settings, beta)
 
 
-def resume(problem: Problem, settings: Settings, alpha: Array) -> Solution:
+def solve_box(
+    space: FeatureSpace, dual: BoxDual, settings: Settings, start: Array | None = None
+) -> Answer:
+    """Solve any machine's dual with whichever fast solver suits it."""
+    if space.concavity.indefinite:
+        return _block(space, dual, settings, settings.tol, settings.max_iter, start)
+    n_points, n_features = space.X.shape
+    narrow = has_own_features(space) and n_features <= _FEW_COLUMNS
+    if settings.n_points <= TINY or (n_points > SMALL and narrow):
+        return _interior(space, dual, settings, start)
+    return _block_then_interior(space, dual, settings, start)
+
+
+def resume(problem: Problem, settings: Settings, alpha: Array) -> Answer:
     """Solve a problem that SMO has taken as far as ``alpha``, and not finished."""
+    posed = space_of(problem), dual_of(problem), settings
     if settings.n_points <= TINY:
-        return _interior(problem, settings)
+        return _interior(*posed)
     if problem.y.size <= SMALL:
         with suppress(TooManyFeaturesError):
-            if (exact := _interior(problem, settings)).certificate.converged:
+            if (exact := _interior(*posed)).certificate.converged:
                 return exact
     return solve(problem, settings, alpha)
 
@@ -83,92 +92,77 @@ def smo_aim(tol: float, n_points: int | Indices) -> Array:
 
 
 def _block_then_interior(
-    problem: Problem, settings: Settings, start: Array | None
-) -> Solution:
+    space: FeatureSpace, dual: BoxDual, settings: Settings, start: Array | None
+) -> Answer:
     """Give SMO about the time that the interior-point method would take.
 
     SMO is far quicker on most problems, but its steps grow without limit with C and
     with bad scaling, to which the other method is indifferent.
     """
-    n_points = problem.y.size
+    n_points = dual.target.size
     aim = float(smo_aim(settings.tol, n_points))
-    rank = (
-        problem.X.shape[1]
-        if has_own_features(space_of(problem))
-        else min(n_points, MAX_RANK)
-    )
+    rank = space.X.shape[1] if has_own_features(space) else min(n_points, MAX_RANK)
     patience = max(_STEPS_A_POINT * n_points, n_points * rank**2 // _FLOPS_A_STEP)
     limited = settings.max_iter is not None and settings.max_iter <= patience
     steps = settings.max_iter if limited else patience
 
-    first = _block(problem, settings, aim, steps, start)
+    first = _block(space, dual, settings, aim, steps, start)
     proof = first.certificate
     done = proof.converged and proof.kkt_violation <= aim
     if done or settings.clock.spent() or (limited and first.n_iter == steps):
         return first
     try:
-        second = _interior(problem, settings)
+        second = _interior(space, dual, settings)
     except TooManyFeaturesError:
         if first.n_iter < patience:
             return first
         left = None if settings.max_iter is None else settings.max_iter - first.n_iter
-        second = _block(problem, settings, aim, left, first.alpha)
+        second = _block(space, dual, settings, aim, left, first.beta)
     best = min(second, first, key=_distance_from_optimal)
-    return replace(
-        best,
+    return best._replace(
         n_iter=first.n_iter + second.n_iter,
         stopped=second.stopped,
         stop_code=second.stop_code,
     )
 
 
-def _distance_from_optimal(solution: Solution) -> tuple[bool, float]:
-    proof = solution.certificate
+def _distance_from_optimal(found: Answer) -> tuple[bool, float]:
+    proof = found.certificate
     return not proof.converged, proof.kkt_violation + proof.rounding
 
 
-def _named(name: str, problem: Problem, settings: Settings) -> Solution:
+def _named(name: str, problem: Problem, settings: Settings) -> Answer:
     solver: Callable[..., Solution] = getattr(solvers, f"solve_{name}")
-    return solver(
-        problem,
-        settings.tol,
-        max_iter=settings.max_iter,
-        max_time=settings.clock.seconds_left,
-    )
+    limits = {"max_iter": settings.max_iter, "max_time": settings.clock.seconds_left}
+    return Answer.of(solver(problem, settings.tol, **limits))
 
 
 def _interior(
-    problem: Problem, settings: Settings, start: Array | None = None
-) -> Solution:
-    return solvers.solve_interior(
-        problem,
-        settings.tol,
-        max_iter=settings.max_iter,
-        max_time=settings.clock.seconds_left,
-        start=start,
-        cache_size=settings.cache_size,
-        progress=settings.progress,
+    space: FeatureSpace, dual: BoxDual, settings: Settings, start: Array | None = None
+) -> Answer:
+    budget = Budget(settings.max_iter, settings.clock.seconds_left)
+    return run_interior(
+        space, dual, settings.tol, budget, start, settings.cache_size, settings.progress
     )
 
 
 def _block(
-    problem: Problem,
+    space: FeatureSpace,
+    dual: BoxDual,
     settings: Settings,
     aim: float,
     max_iter: int | None,
     start: Array | None,
-) -> Solution:
-    solution = run_block(
-        problem,
+) -> Answer:
+    return run_block(
+        space,
+        dual,
+        settings.tol,
         aim,
-        max_iter=max_iter,
-        max_time=settings.clock.seconds_left,
+        Budget(max_iter, settings.clock.seconds_left),
         start=start,
         cache_size=settings.cache_size,
         n_threads=settings.n_threads,
         progress=settings.progress,
         class_grams=settings.class_grams,
-    )
-    return replace(
-        solution, certificate=replace(solution.certificate, tol=settings.tol)
     )

@@ -62,7 +62,7 @@ class GramEngine:
     ) -> int:
         """Solve the problem ``first`` in place, and return the number of the next."""
         own = slice(edges[first], edges[first + 1])
-        state = State._make(column[own] for column in stacked)
+        state = stacked.part(own)
         rows, beta = state.rows, state.beta
         padded = padded_square(rows.size)
         K = padded[:, : rows.size]

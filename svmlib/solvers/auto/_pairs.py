@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from svmlib._core.arrays import EPS, Array, Matrix
+from svmlib._core.arrays import EPS, Array, Indices, Matrix
 from svmlib._core.optimality import make_feasible
 from svmlib._core.threads import Team
 from svmlib.kernels import Gaussian, Polynomial, Sigmoid
+from svmlib.kernels._space import FeatureSpace
 from svmlib.problem import space_of
 from svmlib.separability import NotSeparableError
-from svmlib.solution import Solution
+from svmlib.solvers._finish import Answer
 from svmlib.solvers.auto._batch import fit_in_batches, unstarted_fits
 from svmlib.solvers.auto._choice import Settings, resume, solve
 from svmlib.solvers.auto._training import Earlier, Pair, PairFit, Training
@@ -140,35 +141,41 @@ def _fit_pair(
             alpha = np.zeros(rows.size)
             alpha[rows.searchsorted(begun.rows)] = np.abs(begun.beta)
             found = resume(problem, settings, alpha)
-            found = replace(found, n_iter=begun.n_iter + found.n_iter)
+            found = found._replace(n_iter=begun.n_iter + found.n_iter)
     except NotSeparableError as error:
         weights = np.zeros(training.codes.size)
         weights[rows] = error.weights
         raise NotSeparableError(weights, error.residual, error.point) from None
-    support = found.support
+    return kept(found, rows, space_of(problem), training.wants_weights)
+
+
+def kept(
+    found: Answer, rows: Indices, space: FeatureSpace, wants_weights: bool
+) -> PairFit:
+    """Return what a model keeps of an answer whose points are the given rows."""
+    support = np.flatnonzero(found.beta)
     return PairFit(
         rows[support],
-        (found.alpha * problem.y)[support],
-        found.b,
-        found.w if training.wants_weights else _indispensable_weights(found),
+        found.beta[support],
+        float(found.biases.mean()),
+        found.w if wants_weights else _indispensable_weights(found, space),
         found.margin,
         found.certificate,
         found.solver,
         found.n_iter,
         found.stopped,
         found.stop_code,
-        space_of(problem).concavity.size,
+        space.concavity.size,
     )
 
 
-def _indispensable_weights(found: Solution) -> Matrix | None:
+def _indispensable_weights(found: Answer, space: FeatureSpace) -> Matrix | None:
     """Return w, as sparse as the data, unless the support vectors serve as well."""
     if found.w is None:
         return None
-    problem = found.problem
-    lengths = np.sqrt(problem.kernel.diagonal(problem.X))
-    mismatch = np.linalg.norm(problem.X.T @ (found.alpha * problem.y) - found.w)
-    error = lengths.max() * (mismatch + EPS * (found.alpha @ lengths))
+    lengths = np.sqrt(space.kernel.diagonal(space.X))
+    mismatch = np.linalg.norm(space.X.T @ found.beta - found.w)
+    error = lengths.max() * (mismatch + EPS * (np.abs(found.beta) @ lengths))
     if error <= _HARMLESS * found.certificate.tol:
         return None
-    return sparse.csr_array(found.w[None]) if sparse.issparse(problem.X) else found.w
+    return sparse.csr_array(found.w[None]) if sparse.issparse(space.X) else found.w

@@ -30,6 +30,11 @@ class _Shrunk(NamedTuple):
     beta: Array
 
 
+def violation_of(intervals: Array) -> float:
+    """Return the most by which the ends of any group's interval cross."""
+    return float((intervals[0] - intervals[1]).max())
+
+
 class ActiveSet:
     """The points still being worked on, as `state`, within the `whole` problem."""
 
@@ -39,8 +44,8 @@ class ActiveSet:
         self.matrix, self.whole, self.team = matrix, whole, team
         self.cache = RowCache(matrix, whole.rows, cache_bytes, team)
         self.state = whole
-        self.rounds_in_block = np.zeros(whole.y.size)
-        self._points = np.arange(whole.y.size)
+        self.rounds_in_block = np.zeros(whole.rows.size)
+        self._points = np.arange(whole.rows.size)
         self._shrunk: list[_Shrunk] = []
         self._next_try = np.inf
 
@@ -49,19 +54,28 @@ class ActiveSet:
         """Whether no point is set aside."""
         return not self._shrunk
 
-    def shrink(self, least: float, greatest: float) -> None:
-        """Set aside the points at a bound that no bias in this interval would move."""
-        _, y, lower, upper, beta, scores = self.state
-        violation = least - greatest
-        if y.size < _FEW_POINTS or violation > self._next_try:
+    def intervals(self) -> Array:
+        """Return the least bias that each group allows, above the greatest."""
+        state = self.state
+        parts = map(state.part, state.groups) if state.split else [state]
+        return np.array([routines().bias_interval(part) for part in parts]).T
+
+    def shrink(self, intervals: Array) -> None:
+        """Set aside the points at a bound that no bias in its interval would move."""
+        state, violation = self.state, violation_of(intervals)
+        if state.rows.size < _FEW_POINTS or violation > self._next_try:
             return
         if self.cache.keeps_every_row:
             return  # they will update any point for less than unshrinking would cost
         self._next_try = _PROGRESS * violation
-        g = y - scores
-        stays = ((beta < upper) & (g >= greatest)) | ((beta > lower) & (g <= least))
+        rising, falling = state.slopes()
+        stays = np.empty(rising.size, bool)
+        for own, (least, greatest) in zip(state.groups, intervals.T, strict=True):
+            # Where a group's ends do not cross, the points that mark them stay.
+            low, high = min(least, greatest), max(least, greatest)
+            stays[own] = (rising[own] >= low) | (falling[own] <= high)
         kept = np.flatnonzero(stays)
-        if kept.size > (1 - _WORTHWHILE) * y.size:
+        if kept.size > (1 - _WORTHWHILE) * stays.size:
             return
         self._write_back()
         leaving = self._points[~stays]
@@ -79,7 +93,7 @@ class ActiveSet:
         if self.is_whole:
             return
         self._write_back()
-        rows, _, _, _, beta, scores = self.whole
+        rows, beta, scores = self.whole.rows, self.whole.beta, self.whole.scores
         while self._shrunk:
             points, movers, old_beta = self._shrunk.pop()
             change = beta[movers] - old_beta
@@ -92,8 +106,7 @@ class ActiveSet:
                 np.concatenate([self._points, points]), kind="stable"
             )
             self.state = self.whole.subset(self._points) if self._shrunk else self.whole
-            least, greatest = routines().bias_interval(self.state)
-            if least - greatest > tol:
+            if violation_of(self.intervals()) > tol:
                 break
         self.rounds_in_block, self._next_try = np.zeros(self._points.size), np.inf
         self.cache.start_afresh(self.state.rows)

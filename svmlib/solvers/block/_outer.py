@@ -6,9 +6,11 @@ from collections.abc import Callable
 import numpy as np
 
 from svmlib._compiled import routines
-from svmlib._core.arrays import EPS
+from svmlib._core.arrays import EPS, Array, Indices
+from svmlib._core.dual import BoxDual
+from svmlib._core.optimality import midpoints
 from svmlib.solvers._budget import Budget, Stop
-from svmlib.solvers.block._active import ActiveSet
+from svmlib.solvers.block._active import ActiveSet, violation_of
 
 Progress = Callable[[int, float], object]
 
@@ -20,6 +22,8 @@ _POINTS_A_PLACE = 8
 # The points outside will move the optimum anyway, so a block is solved only until
 # its violation has fallen to this share.
 _BLOCK_ACCURACY = 0.1
+# While the unit of the tolerance is only a guess, so is a block of all the points.
+_WHOLE_ACCURACY = 1e-3
 # Some 20 to 50 ms of steps, after which the clock and Ctrl-C are looked at.
 _STEPS_A_ROUND = 30_000
 # Scores past this could overflow in the certificate, which squares them.
@@ -42,8 +46,13 @@ class Search:
         An estimate of the rounding that updates have left in any score.
     """
 
-    def __init__(self, budget: Budget, progress: Progress | None) -> None:
-        self.budget, self.progress = budget, progress
+    def __init__(
+        self, dual: BoxDual, budget: Budget, progress: Progress | None
+    ) -> None:
+        self.dual, self.budget, self.progress = dual, budget, progress
+        self._target_size = float(
+            np.median(np.abs(dual.target[:: 1 + dual.target.size // 64]))
+        )
         self.steps, self.drift = 0, 0.0
         self._started, self._values_used = time.monotonic(), 0
         self._n_free, self._resolution = 0, 0.0
@@ -53,37 +62,40 @@ class Search:
         """Improve ``active.whole`` in place; return what, if anything, stopped it."""
         stopped = None
         while not stopped:
-            least, greatest = routines().bias_interval(active.state)
-            violation, aim = least - greatest, max(tol, self._resolution)
+            intervals = active.intervals()
+            violation, wanted = violation_of(intervals), tol * self.unit(intervals)
+            aim = max(wanted, self._resolution)
             if violation <= aim:
                 if active.is_whole:
-                    return None if violation <= tol else _STALLED
+                    return None if violation <= wanted else _STALLED
                 active.unshrink(aim)
             elif not (stopped := self.budget.spent(self.steps)):
                 if self.progress is not None:
                     self.progress(self.steps, violation)
                 if self._may_shrink:
-                    active.shrink(least, greatest)
-                stopped = self._round(active, least, greatest, aim)
+                    active.shrink(intervals)
+                stopped = self._round(active, intervals, aim)
                 self._unshrink_in_time(active)
         active.unshrink()
         return stopped
 
-    def _round(
-        self, active: ActiveSet, least: float, greatest: float, aim: float
-    ) -> Stop | None:
+    def unit(self, intervals: Array) -> float:
+        """Return the unit of the tolerance, as far as these intervals tell it."""
+        moves = self.dual.unit_moves
+        return self.dual.unit(midpoints(intervals) if moves else intervals[0])
+
+    def _round(self, active: ActiveSet, intervals: Array, aim: float) -> Stop | None:
         state = active.state
 
         # Select a block. One that holds every active point is solved to the end.
         size = max(_LARGEST_BLOCK, active.cache.single_block)
-        if state.y.size > size:
-            wanted = max(active.whole.y.size // _POINTS_A_PLACE, self._n_free)
+        if state.rows.size > size:
+            wanted = max(active.whole.rows.size // _POINTS_A_PLACE, self._n_free)
             size = min(max(wanted, _SMALLEST_BLOCK), _LARGEST_BLOCK)
-            aim = max(aim, _BLOCK_ACCURACY * (least - greatest))
-        block, entered = np.empty(size, np.intp), active.rounds_in_block
-        block = block[
-            : routines().select_block(state, least, greatest, entered, size, block)
-        ]
+            aim = max(aim, _BLOCK_ACCURACY * violation_of(intervals))
+        elif self.dual.unit_moves:
+            aim = max(aim, _WHOLE_ACCURACY * violation_of(intervals))
+        block = _select(active, intervals, size)
 
         # Step, many times, within the block.
         most = _STEPS_A_ROUND
@@ -103,8 +115,8 @@ class Search:
 
         # Update the gradient, once, for the multipliers that moved.
         state.beta[block] = beta
-        free = (state.lower < state.beta) & (state.beta < state.upper)
-        if block.size == state.y.size:
+        free = state.free()
+        if block.size == state.rows.size:
             routines().add_rows(K, moved, change[moved], 0, state.scores)
         else:
             active.cache.add_products(block[moved], change[moved], state.scores, free)
@@ -112,10 +124,12 @@ class Search:
         self.steps += steps
         largest_score = np.abs(state.scores[block]).max()
         self.drift += EPS * float(np.abs(change) @ bounds + largest_score)
-        self._values_used += moved.size * state.y.size
+        self._values_used += moved.size * state.rows.size
         self._n_free = int(np.count_nonzero(free))
         # The least change that a multiplier can make moves the scores by this much.
-        self._resolution = EPS * (4 + largest_term)
+        self._resolution = EPS * (
+            4 * (self._target_size or largest_score) + largest_term
+        )
         return None
 
     def _unshrink_in_time(self, active: ActiveSet) -> None:
@@ -126,3 +140,14 @@ class Search:
             if left <= pace * active.values_owed():
                 self._may_shrink = False
                 active.unshrink()
+
+
+def _select(active: ActiveSet, intervals: Array, size: int) -> Indices:
+    """Return the next block, whose places the groups share equally."""
+    state, parts = active.state, []
+    share = size if state.rows.size <= size else size // len(state.groups)
+    for own, ends in zip(state.groups, intervals.T.tolist(), strict=True):
+        block, entered = np.empty(share, np.intp), active.rounds_in_block[own]
+        count = routines().select_block(state.part(own), *ends, entered, share, block)
+        parts.append(block[:count] + own.start)
+    return np.concatenate(parts)

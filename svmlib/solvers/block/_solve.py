@@ -1,19 +1,20 @@
-"""From a `Problem` to a certified `Solution`."""
+"""From a `Problem`, or any `BoxDual`, to its certified solution."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmlib._compiled.layout import State, initial_state
+from svmlib._compiled.layout import State
 from svmlib._core.arrays import Array
-from svmlib._core.optimality import make_feasible
+from svmlib._core.dual import BoxDual
 from svmlib._core.threads import Team, thread_count
-from svmlib.problem import Problem, as_multipliers, space_of
+from svmlib.kernels._space import FeatureSpace
+from svmlib.problem import Problem, as_multipliers, dual_of, space_of
 from svmlib.separability import require_separable
 from svmlib.solution import Solution
-from svmlib.solvers._budget import Budget, Stop
-from svmlib.solvers._finish import finish
+from svmlib.solvers._budget import Budget
+from svmlib.solvers._finish import Answer, conclude
 from svmlib.solvers.block._active import ActiveSet
 from svmlib.solvers.block._matrix import CompiledMatrix, KernelMatrix, kernel_matrix
 from svmlib.solvers.block._merge import Repeats
@@ -24,6 +25,8 @@ from svmlib.solvers.block._sharing import SharingMatrix
 _DEFAULT_STEPS, _DEFAULT_STEPS_A_POINT = 10_000_000, 1000
 # The bias in the middle of its interval leaves half of tol for rounding.
 _ROUNDING_SHARE = 0.25
+# Where only the gap is still too wide, the aim falls to this share of the violation.
+_TIGHTER = 0.25
 
 
 def solve_block(
@@ -74,70 +77,75 @@ def solve_block(
     """
     if not cache_size >= 0:
         raise ValueError(f"cache_size must be 0 or more megabytes, not {cache_size}.")
-    return run_block(
-        problem, tol, max_iter, max_time, start, cache_size, n_threads, progress
-    )
+    budget = Budget(max_iter, max_time)
+    require_separable(problem)
+    beta = None if start is None else as_multipliers(start, problem) * problem.y
+    posed = space_of(problem), dual_of(problem), tol, tol
+    found = run_block(*posed, budget, beta, cache_size, n_threads, progress)
+    return found.solution(problem)
 
 
 def run_block(
-    problem: Problem,
+    space: FeatureSpace,
+    dual: BoxDual,
     tol: float,
-    max_iter: int | None,
-    max_time: float | None,
-    start: ArrayLike | None,
+    aim: float,
+    budget: Budget,
+    start: Array | None,
     cache_size: float,
     n_threads: int | None,
     progress: Progress | None,
     class_grams: Sequence[Array | None] = (None, None),
-) -> Solution:
-    """Do what `solve_block` does, given the Gram matrix of either class if known."""
-    if max_iter is None:
-        max_iter = max(_DEFAULT_STEPS, _DEFAULT_STEPS_A_POINT * problem.y.size)
-    search = Search(Budget(max_iter, max_time), progress)
-    require_separable(problem)
-    matrix = kernel_matrix(problem.kernel, space_of(problem).points)
-    repeats = Repeats(matrix, problem.y)
+) -> Answer:
+    """Bring the violation down to ``aim``, and certify the result at ``tol``.
+
+    ``class_grams`` holds the Gram matrix of either class, if it is known.
+    """
+    if budget.max_iter is None:
+        steps = max(_DEFAULT_STEPS, _DEFAULT_STEPS_A_POINT * dual.target.size)
+        budget = Budget(steps, budget.seconds_left)
+    search = Search(dual, budget, progress)
+    matrix = kernel_matrix(space.kernel, space.points)
+    repeats = Repeats(matrix, dual)
     if isinstance(matrix, CompiledMatrix) and any(K is not None for K in class_grams):
-        matrix = SharingMatrix(matrix, problem.y > 0, class_grams)
-    state = _initial_state(problem, repeats, start)
+        matrix = SharingMatrix(matrix, dual.upper > 0, class_grams)
+    state = repeats.initial_state(start)
 
     with Team(thread_count(n_threads)) as team:
 
-        def run_from_fresh_scores() -> tuple[Stop | None, float]:
+        def from_fresh_scores() -> ActiveSet:
             _compute_scores(matrix, state, team)
             search.drift = 0.0
-            active = ActiveSet(matrix, state, cache_size * 2**20, team)
-            stopped = search.run(active, tol)
+            return ActiveSet(matrix, state, cache_size * 2**20, team)
+
+        active, refreshed = from_fresh_scores(), False
+        while True:
+            stopped = search.run(active, aim)
             terms = np.abs(state.beta) * matrix.bounds[state.rows]
-            return stopped, search.drift + matrix.error * float(terms.sum())
-
-        stopped, score_error = run_from_fresh_scores()
-        if score_error > _ROUNDING_SHARE * tol and not search.budget.spent(
-            search.steps
-        ):
-            matrix = matrix.most_accurate()
-            stopped, score_error = run_from_fresh_scores()
-
-    return finish(
-        problem,
-        repeats.shared_out(np.abs(state.beta), problem.C),
-        tol,
-        search.steps,
-        solver="block",
-        stopped=stopped,
-        scores=repeats.copied(state.scores),
-        score_error=score_error,
-    )
-
-
-def _initial_state(
-    problem: Problem, repeats: Repeats, start: ArrayLike | None
-) -> State:
-    y, C = problem.y[repeats.distinct], repeats.summed(problem.C)
-    alpha: Array = np.zeros(y.size)
-    if start is not None:
-        alpha = make_feasible(repeats.summed(as_multipliers(start, problem)), y, C)
-    return initial_state(repeats.distinct, y, C, alpha)
+            score_error = search.drift + matrix.error * float(terms.sum())
+            allowed = _ROUNDING_SHARE * aim * search.unit(active.intervals())
+            if score_error > allowed and not (refreshed or budget.spent(search.steps)):
+                del active  # its cache goes before the next one comes
+                matrix = matrix.most_accurate()
+                active, refreshed = from_fresh_scores(), True
+                continue
+            found = conclude(
+                space,
+                dual,
+                repeats.shared_out(state.beta),
+                tol,
+                search.steps,
+                solver="block",
+                stopped=stopped,
+                scores=repeats.copied(state.scores),
+                score_error=score_error,
+            )
+            # In regression a small violation need not mean a small gap.
+            proof = found.certificate
+            near = proof.convex and 0 < proof.kkt_violation <= tol - proof.rounding
+            if stopped or proof.converged or not near:
+                return found
+            aim = _TIGHTER * min(aim, 2 * proof.kkt_violation)
 
 
 def _compute_scores(matrix: KernelMatrix, state: State, team: Team) -> None:
