@@ -95,7 +95,7 @@ def solution_in_weight_space(draw: Draw) -> Choice:
     X, y = [nonzero_point(draw, 3) for _ in range(2)], [1, -1]
     normals = p, q = X[0], times(-1, X[1])
     determinant = p[0] * q[1] - p[1] * q[0]
-    draw.require(determinant and dot(p, q) not in (dot(p, p), dot(q, q)))
+    draw.require(abs(determinant) > 2 and dot(p, q) not in (dot(p, p), dot(q, q)))
     corner = times(Fraction(1, determinant), (q[1] - p[1], p[0] - q[0]))
     feet = [times(Fraction(1, dot(n, n)), n) for n in normals]
     values = [dot(q, feet[0]), dot(p, feet[1])]  # Of the other constraint.
@@ -117,6 +117,7 @@ def solution_in_weight_space(draw: Draw) -> Choice:
         unlabelled
     ] = r"""That gives both points the score 1. The label of the second is $-1$, so it
         needs $w \cdot x_2 \le -1$."""
+    draw.require(len(whys) == 4)
     constraints = [rf"{linear(n, symbols='w')} \ge 1" for n in normals]
     figure = Figure(
         "Weight space, with two lines: the edges of the half-planes of points 1 and 2.",
