@@ -67,6 +67,12 @@ Shown on request.
 - Withheld on request.
 
 **Check it.** Square a number.
+
+:::{question} margin_of_a_separator
+:::
+
+:::{question} what_canonical_form_says
+:::
 """
 CLOSING = f"""
 ### A long recipe
@@ -151,9 +157,14 @@ def test_the_latex_has_parts_numbered_statements_and_solutions_at_the_end(course
         r"\part{Lines \& more}",
         r"\courseboxtitle{Theorem 1.1 (Squares)}",
         r"\begin{courseproof}",
+        r"\courseboxtitle{Check yourself 1}",
+        r"\sphinxincludegraphics[width=191",
+        r"\courseboxtitle{Check yourself 2}",
+        r"\sphinxstylestrong{D.}",
         r"\courseboxtitle{Exercise 1.1 (Cubes)}",
         r"\section{Sources}",
         r"\section{Solutions}",
+        r"\sphinxstylestrong{Answer:}",
         "Cubes keep their sign",
         "1728",
         r"\courseappendices",
@@ -162,7 +173,8 @@ def test_the_latex_has_parts_numbered_statements_and_solutions_at_the_end(course
     assert "linear" not in source  # The folded code that draws the figure.
     labels = set(re.findall(r"\\label\{(?:\\detokenize\{)?(.+?)\}", source))
     references = set(re.findall(r"\\hyperref\[(?:\\detokenize\{)?(.+?)\}?\]", source))
-    assert len(references) >= 2
+    references |= set(re.findall(r"\\pageref\{(answer.+?)\}", source))
+    assert len(references) >= 4
     assert references <= labels
 
 
@@ -178,7 +190,9 @@ def test_the_pdf_is_typeset_with_nothing_lost(course):
         "A rising line",
         "Theorem 1.1 (Squares)",
         "α ≤ ℝ ∎ refers to Theorem 1.1, (1.1)",
+        "The answer is on page",
         "σ² ≈ 49 ‖w‖ ⌈q⌉",
+        "Answer:",
         "Solution to Exercise 1.1",
         "-1728",
     )
