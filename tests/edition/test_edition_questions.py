@@ -35,7 +35,7 @@ def side():
 
 @question(lecture=9, minutes=1)
 def total():
-    return Number("Add 1 and 2.", answer=3, wrong=[(2, "A product.")], solution="Count.")
+    return Number("Add 1, 2.", answer=3, wrong=[(2, "A product.")], solution="Count.")
 
 
 @question(lecture=9, minutes=1, exam_only=True)

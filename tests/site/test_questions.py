@@ -49,8 +49,11 @@ def squares():
     return Choice(
         'Is <img src=x onerror="boom()"> $x^2$ ever negative?',
         right="Never.",
-        wrong=[("Always.", "Try $x = 1$."), ("If $x < 0$.", "Signs cancel.")],
-        solution="A square is at least zero, xylophone. " + "That is all of it. " * 46,
+        wrong=[
+            ("Always, whichever real number we put in, be it large or small.", "Try 1."),
+            ("If $x < 0$, since it is then made of nothing but negatives.", "Signs cancel."),
+        ],
+        solution="A square is at least zero, xylophone. " + "That is all of it. " * 64,
         sort=True,
     )
 
