@@ -57,12 +57,9 @@ def test_a_question_has_a_cell_with_its_figure_and_its_answer_folded(course):
     before, choice, number, after = (cell["source"] for cell in notebook["cells"][-4:])
     assert (before, after) == ("Before.", "After.")
     shown, folded = choice.split("<details>")
-    assert (
-        re.sub(r"<img .*>|<a .*</a>|(?m:^>)|\s+", " ", shown).split()
-        == (
-            r"**Check yourself 1** Is $a + b$ positive, if $$\begin{equation*} a = -b ? "
-            r"\end{equation*}$$ **A.** No. **B.** Yes."
-        ).split()
+    assert re.sub(r"(<img .*>|<a .*</a>|(?m:^>)|\s)+", " ", shown).strip() == (
+        r"**Check yourself 1** Is $a + b$ positive, if $$\begin{equation*} a = -b ? "
+        r"\end{equation*}$$ **A.** No. **B.** Yes."
     )
     assert "$a + b$" in shown
     assert (

@@ -39,7 +39,7 @@ def halving(draw):
         f"What is half of $-{n}$?",
         figure=Figure(f"A dot at {n} on a line.", x=(0, 90)).points([n]),
         answer=Fraction(-n, 2),
-        wrong=[(-2 * n, "That is $2x$, the double."), (Fraction(n, 2), "Mind the sign.")],
+        wrong=[(-2 * n, "That is $2x$, the double."), (Fraction(n, 2), "A sign.")],
         solution=f"Divide, xylophone, and ignore ${LONG}$.",
     )
 
@@ -50,10 +50,10 @@ def squares():
         'Is <img src=x onerror="boom()"> $x^2$ ever negative?',
         right="Never.",
         wrong=[
-            ("Always, whichever real number we put in, be it large or small.", "Try 1."),
-            ("If $x < 0$, since it is then made of nothing but negatives.", "Signs cancel."),
+            ("Always, whichever real number we put in, large or small.", "Try 1."),
+            ("If $x < 0$, since it is then made only of negatives.", "Signs cancel."),
         ],
-        solution="A square is at least zero, xylophone. " + "That is all of it. " * 64,
+        solution="A square is at least zero, xylophone. " + "That is all of it. " * 80,
         sort=True,
     )
 
@@ -223,7 +223,7 @@ def test_an_answer_to_a_question_since_rewritten_is_forgotten(tab, halves):
 def test_it_works_by_touch_from_a_file_with_storage_blocked(browser, course):
     with browser.new_page(has_touch=True, offline=True) as tab:
         tab.add_init_script(
-            "Object.defineProperty(window, 'localStorage', {get() { throw Error('no') }})"
+            "Object.defineProperty(window, 'localStorage', {get() { throw Error() }})"
         )
         tab.goto((course / book.SITE / "lectures/05_trial.html").as_uri())
         tab.get_by_role("button", name="Another like this").tap()
@@ -255,13 +255,15 @@ def test_the_page_passes_the_audit_and_prints_its_answers(phone, url):
 
 
 RIGHT = {
-    0.5: "1/2|0.5|0,5|.5|,5| 1 / 2 |+0.50|½|１／２|2/4|50%|5e-1|(1/2)|x = 0.5|0, 5|0,500",
+    0.5: "1/2|0.5|0,5|.5|,5| 1 / 2 |+0.50|½|１／２|2/4|50%|5e-1|(1/2)|x = 0.5|0, 5",
     -1.5: "-3/2|−1.5|– 1,5|3/-2|-(3/2)|(−3)/2|-1 1/2|−1½|\u200e-1.5|b=−1.5",
     1200: "1200|1 200|1\u202f200|1,200.0|1200.",
     2 / 5**0.5: "2/sqrt(5)|2/√5|2√5/5|2*sqrt(5)/5|√(4/5)|0.89|0,894",
     0: "0|-0|0,0|0/3",
     1.125: "1.125|9/8|1,13|1,1250",
+    0.125: "0,125|0.125",
 }
+UNREADABLE = "half|1/|/2|-|1/0|1/2/3|0.5.1|1 2|2²|2^3|1 - 1/2|√-1|()|0x10|1e999"
 OTHERWISE = [
     # The answer, what is typed, and the verdict.
     (1.125, "1,125", "ambiguous"),
@@ -273,12 +275,7 @@ OTHERWISE = [
     (2 / 3, "0,66", "rounded"),
     (0.5, " ", "empty"),
     *((0.5, x, "wrong") for x in ("0.4", "0.6", "-1/2", "5", "1", "0", "0.51", "2/1")),
-    *(
-        (0.5, x, "unreadable")
-        for x in "half|1/|/2|-|1/0|1/2/3|0.5.1|1 2|2²|1-1/2|√-1|()|0x10|1e999".split(
-            "|"
-        )
-    ),
+    *((0.5, x, "unreadable") for x in UNREADABLE.split("|")),
 ]
 
 
