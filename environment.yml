@@ -27,6 +27,7 @@ dependencies:
   - jupyterlab-myst>=2.4
   - nbclient>=0.10
   - nbformat>=5.10
+  - fonttools>=4.50
   - mdit-py-plugins>=0.4
   - nh3>=0.2.22
   - pillow>=10.4
@@ -38,10 +39,12 @@ dependencies:
   - sphinxcontrib-bibtex>=2.5
   - pip
   - pip:
+      - latex2mathml>=3.77
       - otter-grader>=7,<8
       - pagefind[bin]>=1.6
       - sphinx-exercise>=1.0
       - sphinx-mathjax-offline>=0.0.2
       - sphinx-proof>=0.2
       - sphinx-revealjs>=3.2,<4
+      - ziamath>=0.13
       - -e .

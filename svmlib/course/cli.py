@@ -14,6 +14,7 @@ from svmlib import __version__
 from svmlib.course import folder
 from svmlib.course.errors import CourseError, require_extra
 from svmlib.course.homework.cli import add_commands as add_homework_commands
+from svmlib.course.quiz.exam.cli import add_command as add_quiz_command
 
 INTERRUPTED = 130  # What shells report after Ctrl-C.
 BOOK_MODULES = (
@@ -91,6 +92,7 @@ def build_parser() -> argparse.ArgumentParser:
     lab.set_defaults(run=_lab)
 
     add_homework_commands(commands, _port)
+    add_quiz_command(commands)
     return parser
 
 

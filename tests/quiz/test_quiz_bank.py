@@ -12,6 +12,7 @@ import pytest
 from scipy.stats import binom
 
 from svmlib.course.quiz import Choice, Number
+from svmlib.course.quiz.exam.mathml import to_mathml
 from svmlib.course.quiz.loading import load_questions
 from svmlib.course.quiz.markup import to_html
 from svmlib.course.quiz.model import SITE_VARIANTS
@@ -114,6 +115,7 @@ def test_a_question_is_well_written(question):
         for text in texts(variant):
             prose = to_html(text, lambda tex, display: "")
             assert not re.search(r"[$\\]|<pre>|\{\w+\}", prose), text
+            assert to_html(text, to_mathml)  # It refuses TeX that a paper cannot show.
             assert not re.search(r"Fraction\(|np\.|\+ *-|- +-", text), text
         if variant.figure:
             assert len(variant.figure.svg()) < 12_000

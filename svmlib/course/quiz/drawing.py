@@ -20,6 +20,7 @@ LEFT, RIGHT, TOP, BOTTOM = 38, 30, 28, 26
 FONT_SIZE = 13
 DASH, GAP = 6, 4
 MOST_CELLS = 16
+SHORT_NAME = 2  # Of the horizontal axis; a longer one goes under it.
 LEAST_TICK_SPACE = 24
 
 
@@ -104,6 +105,7 @@ def lay_out(
     frame = _Frame(x, y, equal)
     picture = Picture(round(frame.right + RIGHT), round(frame.bottom + BOTTOM))
     picture.shapes += _grid(frame, axes)
+    picture.height += 18 * (len(axes[0]) > SHORT_NAME)
     labelled = []
     # Points go last, so that no line covers them.
     for mark in sorted(marks, key=lambda mark: len(mark.points) == 1):
@@ -149,11 +151,10 @@ def _grid(frame: _Frame, axes: tuple[str, str]) -> Iterator[Stroke | Word]:
             yield Word((LEFT - 8 - _half_width(text), v), text)
     yield Stroke(rules, width=0.7, opacity=0.3)
     yield Stroke(zeros, width=1, opacity=0.55)
-    if frame.flat or len(axes[0]) <= 2:
-        v = frame.bottom - 14 * frame.flat
-        yield Word((frame.right + 17, v), "x" if frame.flat else axes[0])
+    if len(axes[0]) <= SHORT_NAME:
+        yield Word((frame.right + 17, frame.bottom - 14 * frame.flat), axes[0])
     else:
-        yield Word((frame.right - _half_width(axes[0]), frame.bottom - 10), axes[0])
+        yield Word(((LEFT + frame.right) / 2, frame.bottom + 33), axes[0])
     if not frame.flat:
         yield Word((max(LEFT, 4 + _half_width(axes[1])), TOP - 16), axes[1])
 

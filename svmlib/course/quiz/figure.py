@@ -24,7 +24,7 @@ class Figure:
         x: Sequence[Any],
         y: Sequence[Any] | None = None,
         *,
-        axes: tuple[str, str] = ("x₁", "x₂"),
+        axes: tuple[str, str] | None = None,
         equal: bool = True,
     ) -> None:
         if not (isinstance(alt, str) and alt.strip()):
@@ -33,7 +33,8 @@ class Figure:
         self.x, self.y = _point(x), (0.0, 0.0) if y is None else _point(y)
         if self.x[0] >= self.x[1] or (y is not None and self.y[0] >= self.y[1]):
             raise ValueError("an axis runs from a lower limit to a higher one")
-        self.axes, self.equal = axes, equal
+        self.axes = axes or (("x", "") if y is None else ("x₁", "x₂"))
+        self.equal = equal
         self.marks: list[Mark] = []
 
     def points(
@@ -115,6 +116,12 @@ class Figure:
         """Write the text with its centre at a point."""
         self.marks.append(Mark("text", (self._inside(at),), text))
         return self
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The width and height of the SVG, in pixels."""
+        picture = self._picture()
+        return picture.width, picture.height
 
     def svg(self) -> str:
         """Return the figure as SVG, inked in the colour of the text round it."""

@@ -4,6 +4,7 @@ import inspect
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, count, islice
@@ -161,17 +162,20 @@ class Question:
         code = self.make.__code__
         return f"{code.co_filename}, line {code.co_firstlineno}"
 
+    def broken(self, cause: str) -> str:
+        """Return a message that tells the question's author where to look."""
+        return f"the question {self.name} ({self.place}) is broken: {cause}"
+
     def variant(self, seed: str) -> Variant:
         """Return the variant of this seed, with its options in that seed's order."""
         draw = Draw(f"{self.name}/{seed}")
         try:
             variant = self._pose(draw)
         except Exception as error:  # The question may be anybody's code.
-            raise CourseError(
-                f"the question {self.name} ({self.place}) is broken: "
-                f"{type(error).__name__}: {error}"
-            ) from error
+            cause = f"{type(error).__name__}: {error}"
+            raise CourseError(self.broken(cause)) from error
         if isinstance(variant, Choice) and not variant.sort:
+            variant = copy(variant)  # The function may return one object every time.
             variant.options = draw.sample(variant.options)
         return variant
 

@@ -1,4 +1,4 @@
-"""Export a copy of the course that can be published: no masters and no history."""
+"""Export a copy of the course that can be published: no masters, exams or history."""
 
 import os
 import re
@@ -17,6 +17,7 @@ from svmlib.course.homework.instructor.releasing.release import (
     write_student_notebooks,
 )
 from svmlib.course.homework.instructor.settings import read_secret
+from svmlib.course.quiz.secrecy import holds_exam_questions, is_from_quiz
 
 MASTERS = Path("homework/masters")
 STUDENT = Path("homework/student")
@@ -45,6 +46,7 @@ def export(course: Path, masters: Path, out: Path) -> int:
         for path in tracked
         if path.is_file() and not any(map(path.resolve().is_relative_to, private))
     ]
+    files = [path for path in files if not _is_for_exams(path, course)]
     secret = read_secret(masters) if masters.is_dir() else None
     for path in files:
         if leak := _leak(path, secret):
@@ -72,6 +74,12 @@ def _publish_checks(masters: Path, folder: Path) -> None:
         for name, source in read_checks(master_path(masters, number)).items():
             folder.mkdir(parents=True, exist_ok=True)
             (folder / f"{name}.py").write_text(source, encoding="utf-8", newline="\n")
+
+
+def _is_for_exams(path: Path, course: Path) -> bool:
+    # The library and its tests speak of exam questions, and have none.
+    own = path.relative_to(course).parts[0] not in ("svmlib", "tests")
+    return own and holds_exam_questions(path)
 
 
 def _holds_files(folder: Path) -> bool:
@@ -102,6 +110,8 @@ def _leak(path: Path, secret: str | None) -> str:
         _SOLUTION.search(content) or b"**Rubric" in content
     ):
         return "solutions"
+    if is_from_quiz(path):
+        return "a quiz"
     if path.suffix == ".toml" and secret and f'"{secret}"'.encode() in content:
         return "the secret seed"
     if path.suffix == ".csv" and _TABLE.search(content.partition(b"\n")[0]):

@@ -1,0 +1,1 @@
+"""The ``svmlib quiz`` command: papers, their key, and exports to Canvas and Moodle."""
