@@ -1,24 +1,16 @@
-"""TeX as MathML, and a font for it: a paper then needs no script and no network."""
+"""TeX as MathML, so that a paper needs no script and no network."""
 
-import base64
-import io
 import re
 from collections.abc import Iterator
 from functools import cache
 from html import unescape
-from importlib.metadata import distribution
 from xml.etree.ElementTree import Element, tostring
 
-from fontTools import subset
-from fontTools.ttLib import TTFont
 from latex2mathml.converter import convert_to_element
 
 _OPENING, _CLOSING = set("([{⟨⌊⌈"), set(")]}⟩⌋⌉")
-_BARS = set("|‖")
-_ORDINARY = _BARS | set("/.!′…⋯∞∇∂⊤")
+_ORDINARY = set("|‖/.!′…⋯∞∇∂⊤")
 _BREAK_AFTER = set("=≈≤≥<>,;+−")
-# A browser draws a lone letter with the character of its italic form.
-_ITALICS = [0x210E, *range(0x1D434, 0x1D468), *range(0x1D6E2, 0x1D71C)]
 
 
 @cache
@@ -35,7 +27,9 @@ def to_mathml(tex: str, display: bool) -> str:
         element.text = unescape(element.text or "")
         if re.match(r"\\[a-zA-Z]", element.text):
             raise ValueError(f"the formula ${tex}$ has the unknown {element.text}")
-    for element in list(math.iter()):
+        if element.tag == "mi" and "Α" <= element.text <= "Ω":
+            element.set("mathvariant", "normal")  # As in TeX.
+    for element in math.iter():
         _space_as_tex(element)
     if display:
         return f'<math display="block">{_markup(list(math))}</math>'
@@ -79,24 +73,3 @@ def _pieces(row: Element) -> Iterator[list[Element]]:
 
 def _markup(elements: list[Element]) -> str:
     return "".join(tostring(element, "unicode", method="html") for element in elements)
-
-
-@cache
-def font_face() -> str:
-    """Return CSS that embeds STIX Two Math, cut down to what formulas commonly use.
-
-    Without a maths font, which many computers lack, roots and brackets do not stretch.
-    """
-    file = distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")
-    font = TTFont(str(file), recalcTimestamp=False)
-    cutter = subset.Subsetter(subset.Options(hinting=False, layout_features=["ssty"]))
-    cutter.populate(
-        unicodes=[*range(0x20, 0x7F), *_ITALICS],
-        text="".join(_OPENING | _CLOSING | _ORDINARY | _BREAK_AFTER)
-        + "\u00a0±×·⋅∗⋆≠∈∉⊂⊆∪∩∑∏∫√→↦⇒⇔⟹⟺∣∥ℓℝℕ𝔼ΓΔΘΛΞΠΣΦΨΩ¯ˆ˜‾\u0302\u0303\u0304\u0305",
-    )
-    cutter.subset(font)
-    font.flavor = "woff"
-    font.save(packed := io.BytesIO())
-    source = f"data:font/woff;base64,{base64.b64encode(packed.getvalue()).decode()}"
-    return f'@font-face {{ font-family: "Quiz Math"; src: url({source}); }}'

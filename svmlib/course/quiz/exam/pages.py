@@ -12,12 +12,12 @@ import re
 from svmlib.course.quiz.exam.quiz import Item, Quiz
 from svmlib.course.quiz.model import Choice, Variant
 
-PAGE = 232  # Of US Letter, the shorter sheet, within the margins and the running head.
-TITLE = 52
-LINE, TABLE_ROW, DISPLAY, HEADING_AND_BOX = 5.8, 7.5, 14, 24
-CHARACTERS, CHARACTERS_BY_FIGURE = 92, 48
+PAGE = 236  # Of US Letter, the shorter sheet, within the margins and the running head.
+TITLE = 46
+LINE, TABLE_ROW, DISPLAY, HEADING_AND_BOX = 5.8, 7.5, 14, 14
+CHARACTERS, CHARACTERS_BY_FIGURE = 102, 56
 PIXEL = 0.23
-ROOM_A_MINUTE = 11
+ROOM_A_MINUTE = 10
 ASSUMED_PAPERS = 8
 
 
@@ -51,7 +51,7 @@ def _variant_height(variant: Variant, room: float) -> float:
             _text_height(option.text, width - 6) for option in variant.options
         )
     figure = PIXEL * variant.figure.size[1] if variant.figure else 0
-    return HEADING_AND_BOX + max(height + room, figure + room / 4)
+    return HEADING_AND_BOX + max(height + room, figure)
 
 
 def _text_height(text: str, width: int) -> float:

@@ -6,7 +6,8 @@ from typing import Any
 from markupsafe import Markup
 
 from svmlib.course.errors import CourseError
-from svmlib.course.quiz.exam.mathml import font_face, to_mathml
+from svmlib.course.quiz.exam.fonts import font_faces
+from svmlib.course.quiz.exam.mathml import to_mathml
 from svmlib.course.quiz.exam.pages import paginate
 from svmlib.course.quiz.exam.quiz import Item, Quiz
 from svmlib.course.quiz.exam.rendering import prose, render
@@ -19,7 +20,7 @@ def printed_files(quiz: Quiz, command: str) -> dict[str, bytes]:
         _check_formulas(item)
     shared: dict[str, Any] = {
         "quiz": quiz,
-        "font": Markup(font_face()),
+        "font": Markup(font_faces()),
         "prose": prose(to_mathml),
         "svg": cache(lambda figure: Markup(figure.svg())),
         "pages": paginate(quiz),

@@ -46,12 +46,14 @@ def select(
     ]
     budget = _budget(minutes, chosen, left)
 
-    def priority(q: Question) -> tuple[int, bool, bool, int]:
+    def priority(q: Question) -> tuple[int, ...]:
         concept_is_due = 3 * sum(not c.generated for c in chosen) < len(chosen) - 1
+        siblings = [c for c in chosen if c.lecture == q.lecture]
         return (
-            sum(c.lecture == q.lecture for c in chosen),
+            len(siblings),
             not q.exam_only,
             q.generated == concept_is_due,
+            sum(c.generated == q.generated for c in siblings),
             Draw(f"{seed}/{q.name}").integer(0, 2**32),
         )
 
