@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections import Counter
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
@@ -218,3 +219,11 @@ def test_the_choice_fills_the_time_evenly_and_mostly_with_generators():
         assert 0.55 <= share <= 0.75
         assert sum(question.exam_only for question in chosen) == 1
     assert seen == set(offered)
+
+
+def test_the_example_in_the_manual_makes_a_quiz(course):
+    manual = Path(__file__).parents[2] / "docs" / "quizzes.md"
+    example = re.search(r"(?s)```python\n(.*?)```", manual.read_text(encoding="utf-8"))
+    (course / "questions/manual.py").write_text(example[1], encoding="utf-8")
+    assert quiz("--lectures", 2, "--minutes", 3) == 0
+    assert "The boundary lies midway" in page(course / "out/key.html").text

@@ -10,6 +10,7 @@ from latex2mathml.converter import convert_to_element
 
 _OPENING, _CLOSING = set("([{⟨⌊⌈"), set(")]}⟩⌋⌉")
 _ORDINARY = set("|‖/.!′…⋯∞∇∂⊤")
+_TIED = r'<span style="white-space:nowrap">\g<0></span>'
 _BREAK_AFTER = set("=≈≤≥<>,;+−")
 
 
@@ -24,7 +25,7 @@ def to_mathml(tex: str, display: bool) -> str:
     except Exception as error:  # Its errors have no common base.
         raise ValueError(f"the formula ${tex}$ is not valid TeX") from error
     for element in math.iter():
-        element.text = unescape(element.text or "")
+        element.text = unescape(element.text or "").replace("*", "∗")
         if re.match(r"\\[a-zA-Z]", element.text):
             raise ValueError(f"the formula ${tex}$ has the unknown {element.text}")
         if element.tag == "mi" and "Α" <= element.text <= "Ω":
@@ -34,6 +35,11 @@ def to_mathml(tex: str, display: bool) -> str:
     if display:
         return f'<math display="block">{_markup(list(math))}</math>'
     return "<wbr>".join(f"<math>{_markup(piece)}</math>" for piece in _pieces(math[0]))
+
+
+def keep_punctuation(html: str) -> str:
+    """Tie each formula to the punctuation after it, which might else begin a line."""
+    return re.sub(r"<math>(?:(?!</math>).)*</math>[.,;:?!)]+", _TIED, html)
 
 
 def _space_as_tex(row: Element) -> None:

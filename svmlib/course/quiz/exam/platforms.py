@@ -14,8 +14,8 @@ from html import escape
 from urllib.parse import quote
 
 from svmlib.course.quiz.exam.quiz import Quiz
-from svmlib.course.quiz.exam.rendering import prose, render
-from svmlib.course.quiz.markup import Maths
+from svmlib.course.quiz.exam.rendering import render
+from svmlib.course.quiz.markup import Maths, to_html
 from svmlib.course.quiz.model import Number, Variant
 
 # Neither platform reads a fraction.
@@ -84,7 +84,7 @@ def _problem(
 def _html(maths: Maths) -> Callable[[str], str]:
     """Return a function from Markdown to a plain string, which XML will escape."""
     ruled = '<table border="1" cellpadding="6" style="border-collapse:collapse">'
-    return cache(lambda text: str(prose(maths)(text)).replace("<table>", ruled).strip())
+    return cache(lambda text: to_html(text, maths).replace("<table>", ruled).strip())
 
 
 def _canvas_maths(tex: str, display: bool) -> str:

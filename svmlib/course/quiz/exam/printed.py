@@ -7,11 +7,12 @@ from markupsafe import Markup
 
 from svmlib.course.errors import CourseError
 from svmlib.course.quiz.exam.fonts import font_faces
-from svmlib.course.quiz.exam.mathml import to_mathml
+from svmlib.course.quiz.exam.mathml import keep_punctuation, to_mathml
 from svmlib.course.quiz.exam.pages import paginate
 from svmlib.course.quiz.exam.quiz import Item, Quiz
-from svmlib.course.quiz.exam.rendering import prose, render
+from svmlib.course.quiz.exam.rendering import render
 from svmlib.course.quiz.exam.selection import kind
+from svmlib.course.quiz.markup import to_html
 
 
 def printed_files(quiz: Quiz, command: str) -> dict[str, bytes]:
@@ -21,7 +22,7 @@ def printed_files(quiz: Quiz, command: str) -> dict[str, bytes]:
     shared: dict[str, Any] = {
         "quiz": quiz,
         "font": Markup(font_faces()),
-        "prose": prose(to_mathml),
+        "prose": _prose,
         "svg": cache(lambda figure: Markup(figure.svg())),
         "pages": paginate(quiz),
     }
@@ -32,14 +33,18 @@ def printed_files(quiz: Quiz, command: str) -> dict[str, bytes]:
     return files
 
 
+@cache
+def _prose(text: str, inline: bool = False) -> Markup:
+    return Markup(keep_punctuation(to_html(text, to_mathml, inline=inline)))
+
+
 def _check_formulas(item: Item) -> None:
     """Typeset ahead of the templates, so that an error can name its question."""
-    typeset = prose(to_mathml)
     try:
         for variant in item.variants:
-            typeset(variant.text), typeset(variant.solution)
-            typeset(variant.answer_text, True)
+            _prose(variant.text), _prose(variant.solution)
+            _prose(variant.answer_text, True)
             for option in variant.wrong:
-                typeset(option.text, True), typeset(option.why)
+                _prose(option.text, True), _prose(option.why)
     except ValueError as error:
         raise CourseError(item.question.broken(str(error))) from error

@@ -1,13 +1,9 @@
 """Fill the templates of the papers, the key and the exports."""
 
-from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
 
-from svmlib.course.quiz.markup import Maths, to_html
 from svmlib.course.quiz.model import HOW_TO_ANSWER, LETTERS, Choice
 from svmlib.course.quiz.secrecy import QUIZ_MARK
 
@@ -28,9 +24,3 @@ _TEMPLATES.tests["choice"] = lambda variant: isinstance(variant, Choice)
 def render(template: str, **values: Any) -> bytes:
     """Return the filled template, in which all that is not `Markup` is escaped."""
     return _TEMPLATES.get_template(template).render(values).encode()
-
-
-@cache
-def prose(maths: Maths) -> Callable[..., Markup]:
-    """Return a function from Markdown to HTML, which remembers what it has done."""
-    return cache(lambda text, inline=False: Markup(to_html(text, maths, inline=inline)))
