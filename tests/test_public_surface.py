@@ -9,6 +9,7 @@ import inspect
 import pkgutil
 from pathlib import Path
 
+import svmlib.course.quiz
 import svmlib.losses
 from svmlib.course.cli import build_parser
 from svmlib.course.reference import MARKER, reference_text
@@ -57,7 +58,7 @@ def describe_command(parser):
 def surface():
     lines = [
         line
-        for module in public_modules()
+        for module in [*public_modules(), svmlib.course.quiz]
         for name, value in public_objects(module).items()
         for line in describe(f"{module.__name__}.{name}", value)
     ]

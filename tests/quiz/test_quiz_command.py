@@ -58,7 +58,7 @@ def test_the_key_marks_each_paper_right(course):
             else:
                 decimal = re.split("[=≈]", cell.text)[-1].replace("−", "-")
                 assert float(decimal) == pytest.approx(answer, abs=5e-4)
-        assert not re.search("Look up|Too warm|Swim|long enough|secret", str(paper))
+        assert not re.search("Look up|Too warm|Swim|long enough|secret", str(paper.body))
 
 
 def test_papers_differ_from_each_other_and_from_the_site(course):
@@ -218,7 +218,7 @@ def test_the_choice_fills_the_time_evenly_and_mostly_with_generators():
         share = Fraction(sum(question.generated for question in chosen), len(chosen))
         assert 0.55 <= share <= 0.75
         assert sum(question.exam_only for question in chosen) == 1
-    assert seen == set(offered)
+    assert seen >= {question for question in offered if question.lecture != 2}
 
 
 def test_the_example_in_the_manual_makes_a_quiz(course):

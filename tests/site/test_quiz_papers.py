@@ -30,6 +30,6 @@ def test_each_page_fits_its_sheet(paper, sheet):
 
 
 def test_formulas_have_their_font_and_nothing_is_wider_than_the_sheet(paper):
-    fonts = "document.fonts.ready.then(fonts => [...fonts].map(font => font.status))"
+    fonts = "Promise.all([...document.fonts].map(async f => (await f.load()).status))"
     assert paper.evaluate(fonts) == ["loaded"] * 4
     assert paper.evaluate("document.documentElement.scrollWidth") <= A4_WIDTH
