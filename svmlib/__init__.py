@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from svmlib.certificate import Certificate
     from svmlib.estimators.audit import certify
     from svmlib.estimators.hinge import HingeClassifier
+    from svmlib.estimators.linear_svc import LinearSVC
     from svmlib.estimators.perceptron import Perceptron
     from svmlib.estimators.svc import SVC
     from svmlib.problem import Problem
@@ -19,6 +20,7 @@ __all__ = [
     "SVC",
     "Certificate",
     "HingeClassifier",
+    "LinearSVC",
     "NotSeparableError",
     "Perceptron",
     "Problem",
@@ -32,6 +34,7 @@ _HOMES = {
     "SVC": "estimators.svc",
     "Certificate": "certificate",
     "HingeClassifier": "estimators.hinge",
+    "LinearSVC": "estimators.linear_svc",
     "NotSeparableError": "separability",
     "Perceptron": "estimators.perceptron",
     "Problem": "problem",

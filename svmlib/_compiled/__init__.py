@@ -33,6 +33,12 @@ def pair_solver() -> Any:
     return module.solve_pairs if module else None
 
 
+def coordinate_descent() -> Any:
+    """Return `descent.descend`, or None. It needs none of the other routines."""
+    module = _load("descent")
+    return module.descend if module else None
+
+
 class _Steps:
     """SMO's steps: by NumPy until that has cost what loading numba does.
 

@@ -64,6 +64,14 @@ def inlined(function: Function) -> Function:
     return cast(Function, jit(function))
 
 
+def summing(function: Function) -> Function:
+    """Compile a sum that may be taken in any order, and so in vector registers."""
+    jit = numba.njit(
+        fastmath={"reassoc", "contract"}, no_cpython_wrapper=True, no_cfunc_wrapper=True
+    )
+    return cast(Function, jit(function))
+
+
 class _Announcer(event.Listener):
     def __init__(self, stack: ExitStack) -> None:
         self._stack, self._said = stack, False

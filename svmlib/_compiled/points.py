@@ -40,6 +40,21 @@ def as_tile_points(*matrices: Matrix) -> list[Points]:
     ]
 
 
+def as_plain_points(X: Matrix, norms: Array) -> Points:
+    """Return a matrix in the form that it has, without loading any compiled code."""
+    n_rows, d = X.shape
+    if is_sparse := sparse.issparse(X):
+        values, columns, starts = X.data, X.indices, X.indptr
+        columns = columns.view(np.uint32) if columns.dtype == np.int32 else columns
+    else:
+        values, columns, starts = X.ravel(), (), np.arange(n_rows + 1) * d
+    values, starts = frozen(values, np.float64), frozen(starts, np.int64)
+    longest = int(np.diff(starts).max())
+    return Points(
+        values, frozen(columns, np.uint32), starts, norms, d, longest, is_sparse
+    )
+
+
 def csr_points(X: Matrix) -> Points:
     """Return one matrix as sparse `Points`."""
     if sparse.issparse(X):

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from svmlib.certificate import Certificate
 from svmlib.solvers.auto import PairFit, Training
 
 
@@ -20,13 +21,19 @@ def explain(fits: list[PairFit], training: Training) -> str | None:
             "the vector that fails."
         )
     scope = f" for {len(failed)} of {len(fits)} pairs of classes" if fits[1:] else ""
+    remedy = _cause_and_remedy(fit, training)
+    return f"SVC did not converge{scope}: {shortcoming(proof)}. {remedy}"
+
+
+def shortcoming(proof: Certificate) -> str:
+    """Say by how much a certificate misses its tolerance."""
     gap = f"{proof.gap:.1g} ({proof.relative_gap:.1g} of the primal value)"
     if np.isinf(proof.primal):
         gap = "infinite (no feasible hyperplane was found)"
     return (
-        f"SVC did not converge{scope}: the duality gap is {gap} and the KKT violation "
+        f"the duality gap is {gap} and the KKT violation "
         f"is {proof.kkt_violation:.1g}, give or take {proof.rounding:.1g} of rounding, "
-        f"against tol={proof.tol:g}. {_cause_and_remedy(fit, training)}"
+        f"against tol={proof.tol:g}"
     )
 
 

@@ -90,6 +90,28 @@ HINGE_RULES: Rules = {
     "keep_history": _SWITCH,
 }
 
+LINEAR_RULES: Rules = {
+    "penalty": (lambda v: _among(v, ("l2",)), '"l2"; the "l1" penalty is not offered'),
+    "loss": (
+        lambda v: _among(v, ("hinge", "squared_hinge")),
+        '"hinge" or "squared_hinge"',
+    ),
+    "dual": (lambda v: _SWITCH[0](v) or _among(v, ("auto",)), '"auto", True or False'),
+    "tol": SVC_RULES["tol"],
+    "C": (
+        lambda v: _number(v, 0),
+        'positive and finite; SVC(kernel="linear") offers a hard margin',
+    ),
+    "multi_class": (
+        lambda v: _among(v, ("ovr",)),
+        '"ovr"; "crammer_singer" is not offered',
+    ),
+    "fit_intercept": _SWITCH,
+    "intercept_scaling": (lambda v: _number(v, 0), "a positive finite number"),
+    "class_weight": SVC_RULES["class_weight"],
+    "max_iter": (lambda v: _whole(v, 0), "a whole number >= 0"),
+}
+
 
 def check_parameters(model: Any, rules: Rules = SVC_RULES) -> None:
     """Raise a ValueError that names the first argument that makes no sense."""

@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 from svmlib._core.arrays import Indices, Matrix, as_matrix, dense
 from svmlib.certificate import Certificate, check_optimality
 from svmlib.estimators import _layout
+from svmlib.estimators._audit_linear import certify_linear
 from svmlib.estimators._kernel import make_kernel, training_set
 from svmlib.estimators._points import audited_training
 from svmlib.estimators._weights import Classes, as_sample_weight
@@ -24,8 +25,9 @@ def certify(model: Any, X: Any, y: Any, sample_weight: Any = None) -> Certificat
 
     Parameters
     ----------
-    model : svmlib.SVC or scikit-learn's SVC
-        A fitted model.
+    model : SVC or LinearSVC, from svmlib or scikit-learn
+        A fitted model. scikit-learn's LinearSVC keeps no multipliers, so its problem is
+        solved again to find them.
     X, y, sample_weight
         What it was fitted on.
 
@@ -39,6 +41,8 @@ def certify(model: Any, X: Any, y: Any, sample_weight: Any = None) -> Certificat
     >>> round(certify(model, X, y).kkt_violation, 6)
     0.25
     """
+    if "LinearSVC" in [base.__name__ for base in type(model).__mro__]:
+        return certify_linear(model, X, y, sample_weight)
     ours = isinstance(model, SVC)
     if not ours and "SVC" not in [base.__name__ for base in type(model).__mro__]:
         raise TypeError(
