@@ -8,8 +8,11 @@ if TYPE_CHECKING:
     from svmlib.estimators.audit import certify
     from svmlib.estimators.hinge import HingeClassifier
     from svmlib.estimators.linear_svc import LinearSVC
+    from svmlib.estimators.nu_svc import NuSVC
+    from svmlib.estimators.one_class import OneClassSVM
     from svmlib.estimators.perceptron import Perceptron
     from svmlib.estimators.svc import SVC
+    from svmlib.estimators.svr import SVR
     from svmlib.problem import Problem
     from svmlib.separability import NotSeparableError
     from svmlib.solution import Solution
@@ -18,10 +21,13 @@ __version__ = "0.1.0"
 
 __all__ = [
     "SVC",
+    "SVR",
     "Certificate",
     "HingeClassifier",
     "LinearSVC",
     "NotSeparableError",
+    "NuSVC",
+    "OneClassSVM",
     "Perceptron",
     "Problem",
     "Solution",
@@ -32,10 +38,13 @@ __all__ = [
 # `svmlib.plots` costs nothing until something is drawn.
 _HOMES = {
     "SVC": "estimators.svc",
+    "SVR": "estimators.svr",
     "Certificate": "certificate",
     "HingeClassifier": "estimators.hinge",
     "LinearSVC": "estimators.linear_svc",
     "NotSeparableError": "separability",
+    "NuSVC": "estimators.nu_svc",
+    "OneClassSVM": "estimators.one_class",
     "Perceptron": "estimators.perceptron",
     "Problem": "problem",
     "Solution": "solution",

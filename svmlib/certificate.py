@@ -2,16 +2,27 @@
 
 from dataclasses import dataclass
 from html import escape
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmlib._core.arrays import Array
+from svmlib._core.arrays import Array, as_matrix, as_targets
 from svmlib._core.candidate import Candidate
-from svmlib._core.dual import Stack
-from svmlib.problem import Problem, as_multipliers, dual_of, space_of
+from svmlib._core.checks import non_negative, positive, share
+from svmlib._core.dual import BoxDual, NuClassification, OneClass, Regression, Stack
+from svmlib.kernels import Kernel
+from svmlib.kernels._space import FeatureSpace
+from svmlib.problem import Problem, as_kernel, as_multipliers, dual_of, space_of
 
-__all__ = ["Certificate", "bias_interval", "check_optimality"]
+__all__ = [
+    "Certificate",
+    "bias_interval",
+    "check_nu_svc",
+    "check_one_class",
+    "check_optimality",
+    "check_svr",
+]
 
 # KKT violations of at most tol imply a relative gap of about 4 tol at most.
 _GAP_PER_TOL = 5.0
@@ -181,9 +192,126 @@ def check_optimality(
     >>> check_optimality(problem, [2.0, 0.5, 1.5]).converged
     False
     """
-    candidate = _candidate(problem, alpha, w)
-    biases = candidate.best_bias() if b is None else np.ravel(b)
-    return certificate_of(candidate, biases, tol)
+    beta = as_multipliers(alpha, problem.y.size) * problem.y
+    return check_dual(space_of(problem), dual_of(problem), beta, b, w=w, tol=tol)
+
+
+def check_svr(
+    X: Any,
+    y: ArrayLike,
+    beta: ArrayLike,
+    b: float | None = None,
+    *,
+    C: float,
+    epsilon: float,
+    kernel: Kernel | None = None,
+    tol: float = 1e-3,
+) -> Certificate:
+    r"""Certify a candidate for support vector regression, as `SVR` poses it.
+
+    Parameters
+    ----------
+    X : array or sparse matrix of shape (l, d)
+    y : array of shape (l,)
+    beta : array of shape (l,)
+        The coefficients of :math:`f(x) = \sum_i \beta_i k(x_i, x) + b`. They must sum
+        to 0, and be at most C in size.
+    b : float, optional
+        The bias; by default the middle of the interval that the KKT conditions allow.
+    C, epsilon : float
+    kernel : Kernel, default ``Linear()``
+    tol : float, default 1e-3
+        As a fraction of the spread of y.
+
+    Examples
+    --------
+    >>> proof = check_svr([[0], [1], [2]], [0, 1, 2], [-0.25, 0, 0.25], C=1, epsilon=0.5)
+    >>> proof.primal, proof.dual, proof.converged
+    (0.125, 0.125, True)
+    """
+    space = FeatureSpace(as_matrix(X), as_kernel(kernel))
+    y = as_targets(y, space.X.shape[0])
+    bounds = np.full(y.size, positive(C, "C"))
+    dual = Regression(y, bounds, non_negative(epsilon, "epsilon"))
+    return check_dual(space, dual, as_multipliers(beta, y.size, "beta"), b, tol=tol)
+
+
+def check_nu_svc(
+    X: Any,
+    y: ArrayLike,
+    alpha: ArrayLike,
+    b: float | None = None,
+    rho: float | None = None,
+    *,
+    nu: float,
+    kernel: Kernel | None = None,
+    tol: float = 1e-3,
+) -> Certificate:
+    r"""Certify a candidate for ν-classification, as `NuSVC` poses it.
+
+    Parameters
+    ----------
+    X : array or sparse matrix of shape (l, d)
+    y : array of shape (l,)
+        Labels, each -1 or +1.
+    alpha : array of shape (l,)
+        The multipliers, between 0 and 1. Each class's must sum to :math:`\nu l / 2`.
+    b, rho : float, optional
+        Both or neither; by default they are found from ``alpha``.
+    nu : float
+    kernel : Kernel, default ``Linear()``
+    tol : float, default 1e-3
+        As a fraction of :math:`\rho`.
+
+    Examples
+    --------
+    >>> X, y = [[-3], [-1], [1], [3]], [-1, -1, 1, 1]
+    >>> proof = check_nu_svc(X, y, [0.5, 1, 1, 0.5], b=0, rho=15, nu=0.75)
+    >>> proof.primal, proof.dual, proof.converged
+    (-12.5, -12.5, True)
+    """
+    if (b is None) != (rho is None):
+        raise ValueError("Give both b and rho, or neither.")
+    problem = Problem(X, y, 1.0, kernel)
+    dual = NuClassification(problem.y, problem.C, share(nu, "nu"))
+    beta = as_multipliers(alpha, problem.y.size) * problem.y
+    biases = None if b is None or rho is None else [b + rho, b - rho]
+    return check_dual(space_of(problem), dual, beta, biases, tol=tol)
+
+
+def check_one_class(
+    X: Any,
+    alpha: ArrayLike,
+    rho: float | None = None,
+    *,
+    nu: float,
+    kernel: Kernel | None = None,
+    tol: float = 1e-3,
+) -> Certificate:
+    r"""Certify a candidate for the one-class machine, as `OneClassSVM` poses it.
+
+    Parameters
+    ----------
+    X : array or sparse matrix of shape (l, d)
+    alpha : array of shape (l,)
+        The multipliers, between 0 and 1. They must sum to :math:`\nu l`.
+    rho : float, optional
+        The threshold; by default it is found from ``alpha``.
+    nu : float
+    kernel : Kernel, default ``Linear()``
+    tol : float, default 1e-3
+        As a fraction of :math:`\rho`, or of the spread of the scores if that is less.
+
+    Examples
+    --------
+    >>> proof = check_one_class([[1], [2], [3], [4]], [1, 0.5, 0, 0], nu=3 / 8)
+    >>> proof.primal, proof.dual, proof.converged
+    (-2.0, -2.0, True)
+    """
+    space = FeatureSpace(as_matrix(X), as_kernel(kernel), movable=False)
+    beta = as_multipliers(alpha, space.X.shape[0])
+    dual = OneClass(np.ones(beta.size), share(nu, "nu"), space.variance())
+    return check_dual(space, dual, beta, None if rho is None else -rho, tol=tol)
 
 
 def bias_interval(problem: Problem, alpha: ArrayLike) -> tuple[float, float]:
@@ -200,7 +328,23 @@ def bias_interval(problem: Problem, alpha: ArrayLike) -> tuple[float, float]:
     >>> bias_interval(problem, [0.25, 0.25, 0])
     (0.25, 0.5)
     """
-    return _candidate(problem, alpha, None).bias_interval()
+    beta = as_multipliers(alpha, problem.y.size) * problem.y
+    return Candidate(space_of(problem), dual_of(problem), beta).bias_interval()
+
+
+def check_dual(
+    space: FeatureSpace,
+    dual: BoxDual,
+    beta: Array,
+    b: ArrayLike | None,
+    *,
+    w: ArrayLike | None = None,
+    tol: float,
+) -> Certificate:
+    """Do what `check_optimality` does for any machine, given a bias an equality."""
+    candidate = Candidate(space, dual, beta, w=w)
+    biases = candidate.best_bias() if b is None else np.ravel(b).astype(np.float64)
+    return certificate_of(candidate, biases, tol)
 
 
 def certificate_of(candidate: Candidate, b: Array, tol: float) -> Certificate:
@@ -212,8 +356,3 @@ def certificate_of(candidate: Candidate, b: Array, tol: float) -> Certificate:
         return Certificate(*numbers)
     unit, scale = dual.unit(b), dual.gap_scale(primal, b)
     return ScaledCertificate(*numbers, unit=unit, scale=scale)
-
-
-def _candidate(problem: Problem, alpha: ArrayLike, w: ArrayLike | None) -> Candidate:
-    beta = as_multipliers(alpha, problem) * problem.y
-    return Candidate(space_of(problem), dual_of(problem), beta, w=w)

@@ -58,11 +58,7 @@ class Problem:
         if abs(self.y.sum()) == self.y.size:
             raise ValueError("An SVM needs both classes, -1 and +1, but y has one.")
         self.C: Array = _as_bounds(C, self.y.size)
-        self.kernel: Kernel = Linear() if kernel is None else kernel
-        if not isinstance(self.kernel, Kernel):
-            raise TypeError(
-                f"kernel must be an object from svmlib.kernels, not {kernel!r}."
-            )
+        self.kernel: Kernel = as_kernel(kernel)
 
     def __repr__(self) -> str:
         low, high = self.C.min(), self.C.max()
@@ -78,7 +74,7 @@ class Problem:
 
     def dual_objective(self, alpha: ArrayLike) -> float:
         """Return :math:`W(\\alpha)`, without asking whether it is feasible."""
-        alpha = as_multipliers(alpha, self)
+        alpha = as_multipliers(alpha, self.y.size)
         beta = alpha * self.y
         if self._space.is_linear:
             w = self.X.T @ beta
@@ -106,16 +102,25 @@ def centred(problem: Problem) -> Problem:
     return Problem(space.centred, problem.y, problem.C) if space.is_linear else problem
 
 
-def as_multipliers(alpha: ArrayLike, problem: Problem) -> Array:
-    """Return one finite number for each of the problem's points."""
+def as_kernel(kernel: Kernel | None) -> Kernel:
+    """Return a kernel object, which by default is the linear one."""
+    if not isinstance(kernel, Kernel | None):
+        raise TypeError(
+            f"kernel must be an object from svmlib.kernels, not {kernel!r}."
+        )
+    return Linear() if kernel is None else kernel
+
+
+def as_multipliers(alpha: ArrayLike, n_points: int, name: str = "alpha") -> Array:
+    """Return one finite number for each point."""
     alpha = np.asarray(alpha, dtype=np.float64)
-    if alpha.shape != problem.y.shape:
+    if alpha.shape != (n_points,):
         raise ValueError(
-            f"alpha must hold one multiplier for each of the {problem.y.size} "
+            f"{name} must hold one multiplier for each of the {n_points} "
             f"points, but its shape is {alpha.shape}."
         )
     if not np.isfinite(alpha).all():
-        raise ValueError("alpha contains NaN or infinity.")
+        raise ValueError(f"{name} contains NaN or infinity.")
     return alpha
 
 

@@ -59,6 +59,20 @@ def as_signs(y: ArrayLike, n_points: int) -> Array:
     return labels.astype(np.float64)
 
 
+def as_targets(y: ArrayLike, n_points: int) -> Array:
+    """Return one finite number a point."""
+    try:
+        targets = np.asarray(y, dtype=np.float64)
+    except ValueError as error:
+        raise ValueError(f"For regression y must hold numbers: {error}.") from None
+    if targets.shape != (n_points,):
+        raise ValueError(
+            f"y must hold one target for each of the {n_points} rows of X, but its "
+            f"shape is {targets.shape}."
+        )
+    return dense(as_matrix(targets[:, None], "y"))[:, 0]
+
+
 def dense(X: Matrix) -> Array:
     """Return ``X`` as an ordinary array."""
     return np.asarray(X.toarray() if sparse.issparse(X) else X)

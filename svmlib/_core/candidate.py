@@ -64,6 +64,15 @@ class Candidate:
         """Return one bias for each equality."""
         return self.conditions.best_bias() - self.shift
 
+    def accepting_bias(self, tol: float) -> Array:
+        """Return a bias at which no point on the boundary scores under 0.
+
+        In the middle of the interval, about half of them would.
+        """
+        b = np.maximum(self.best_bias(), self.bias_interval()[0])
+        doubt = min(4 * self.evidence(b, tol).rounding.item(), tol / 4)
+        return np.asarray(b + doubt * self.dual.unit(b))
+
     def squared_norm(self) -> Array:
         w = self.w
         return self.conditions.squared_norm() if w is None else np.array([w @ w])

@@ -30,6 +30,13 @@ def positive(value: Any, name: str, *, infinite: bool = False) -> float:
     return number
 
 
+def share(value: Any, name: str) -> float:
+    """Return ``value`` as a float above 0 and at most 1."""
+    if positive(value, name) > 1:
+        raise ValueError(f"{name} must be at most 1, not {value}.")
+    return float(value)
+
+
 def whole_number(value: Any, name: str) -> int:
     """Return ``value`` as an int that is at least 0."""
     if isinstance(value, bool) or not isinstance(value, Integral):

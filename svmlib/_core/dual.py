@@ -200,7 +200,7 @@ class NuClassification(_NuDual):
         super().__init__(y, weights, (-half, half))
 
     def unit(self, b: Array) -> float:
-        return max(float(b[0] - b[1]) / 2, 0.0)
+        return abs(float(b[0] - b[1])) / 2
 
 
 class OneClass(_NuDual):

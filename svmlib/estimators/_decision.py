@@ -85,7 +85,7 @@ def _affordable_weights(model: Any) -> Matrix | None:
 
 def _summed(model: Any, Z: Matrix, kernel_rows: Scorer) -> Array:
     """Weigh the rows' kernel values at the support vectors, class by class."""
-    coefficients, n_classes = model.dual_coef_, model.classes_.size
+    coefficients, n_classes = model.dual_coef_, len(model.dual_coef_) + 1
     scores = np.zeros((Z.shape[0], model.intercept_.size))
     tiles = (
         list(row_tiles(Z.shape[0], coefficients.shape[1])) if coefficients.size else []

@@ -2,12 +2,38 @@
 
 import numpy as np
 
+from svmlib._core.arrays import EPS, Matrix
 from svmlib.certificate import Certificate
+from svmlib.kernels import Kernel
 from svmlib.solvers.auto import PairFit, Training
 
 
-def explain(fits: list[PairFit], training: Training) -> str | None:
-    """Return the text of the warning that these fits call for, if any."""
+def has_vanished(fit: PairFit, kernel: Kernel, vectors: Matrix) -> bool:
+    """Whether an uncertified fit's ``|w|^2`` is lost in the rounding of its terms.
+
+    The optimum of a machine with nu has no longer a w than any feasible point.
+    """
+    proof = fit.certificate
+    if proof.converged or not (proof.convex and fit.rows.size):
+        return False
+    terms = np.abs(fit.beta) @ np.sqrt(np.abs(kernel.diagonal(vectors)))
+    return bool(1 / fit.margin <= (4 * EPS) ** 0.5 * terms)
+
+
+def explain_svc(fits: list[PairFit], training: Training) -> str | None:
+    """Return what `explain` does, minding that a hard margin may not exist."""
+    if not np.isinf(training.bounds).any():
+        return explain("SVC", fits, "lower C")
+    sure = training.kernel.separates_distinct_points
+    doubt = "" if sure else " The classes may not be separable."
+    return explain("SVC", fits, "use a finite C", doubt)
+
+
+def explain(name: str, fits: list[PairFit], relax: str, doubt: str = "") -> str | None:
+    """Return the text of the warning that these fits call for, if any.
+
+    ``relax`` says how to make this machine's problem easier.
+    """
     failed = [fit for fit in fits if not fit.certificate.converged]
     if not failed:
         return None
@@ -21,8 +47,8 @@ def explain(fits: list[PairFit], training: Training) -> str | None:
             "the vector that fails."
         )
     scope = f" for {len(failed)} of {len(fits)} pairs of classes" if fits[1:] else ""
-    remedy = _cause_and_remedy(fit, training)
-    return f"SVC did not converge{scope}: {shortcoming(proof)}. {remedy}"
+    remedy = _cause_and_remedy(fit, relax, doubt)
+    return f"{name} did not converge{scope}: {shortcoming(proof)}. {remedy}"
 
 
 def shortcoming(proof: Certificate) -> str:
@@ -37,18 +63,13 @@ def shortcoming(proof: Certificate) -> str:
     )
 
 
-def _cause_and_remedy(fit: PairFit, training: Training) -> str:
-    hard = np.isinf(training.bounds).any()
-    easier = "Scale the features (StandardScaler), "
-    easier += "use a finite C" if hard else "lower C"
+def _cause_and_remedy(fit: PairFit, relax: str, doubt: str) -> str:
+    easier = f"Scale the features (StandardScaler), {relax}"
     proof = fit.certificate
     if fit.stop_code in ("max_iter", "max_time") and proof.rounding < proof.tol:
         switch = (
             ' use solver="auto",' if fit.solver in ("primal", "dual", "smo") else ""
         )
-        doubt = " The classes may not be separable." if hard else ""
-        if training.kernel.separates_distinct_points:
-            doubt = ""
         return (
             f"The {fit.solver!r} solver {fit.stopped}.{doubt} {easier},{switch} or "
             "raise that limit."
@@ -57,7 +78,7 @@ def _cause_and_remedy(fit: PairFit, training: Training) -> str:
         return (
             f"The Gram matrix has a small negative eigenvalue, {-fit.concavity:.1g}, "
             "as it will if it was computed or stored in float32. Compute it in float64 "
-            f"from the start, {'use a finite C' if hard else 'lower C'}, or raise tol."
+            f"from the start, {relax}, or raise tol."
         )
     stop = f" (the {fit.solver!r} solver {fit.stopped})" if fit.stopped else ""
     return (

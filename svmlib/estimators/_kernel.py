@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from svmlib._core.arrays import Array, Matrix, dense, row_numbers, row_tiles
+from svmlib._core.arrays import Array, Indices, Matrix, dense, row_numbers, row_tiles
 from svmlib.estimators._weights import Classes
 from svmlib.kernels import (
     FunctionKernel,
@@ -17,6 +17,7 @@ from svmlib.kernels import (
     Precomputed,
     Sigmoid,
 )
+from svmlib.kernels._space import FeatureSpace
 from svmlib.solvers.auto import Training
 
 KERNEL_NAMES = ("linear", "poly", "rbf", "sigmoid", "precomputed")
@@ -88,6 +89,14 @@ def solver_view(X: Matrix, kernel: Kernel | None) -> tuple[Matrix, Kernel]:
     if kernel.takes_strings:
         return row_numbers(0, X.size), kernel._numbered(X)
     return X, kernel
+
+
+def weighted_space(
+    X: Matrix, kernel: Kernel | None, rows: Indices, movable: bool = True
+) -> FeatureSpace:
+    """Return the rows that have any weight, as the solvers see them."""
+    X, kernel = solver_view(X, kernel)
+    return FeatureSpace(X if rows.size == X.shape[0] else X[rows], kernel, movable)
 
 
 def training_set(

@@ -62,8 +62,24 @@ SVC_RULES: Rules = {
     "probability": (
         lambda v: not v or v == "deprecated",
         "False; for probabilities wrap the model as "
-        "CalibratedClassifierCV(SVC(), ensemble=False)",
+        "CalibratedClassifierCV(model, ensemble=False)",
     ),
+}
+
+
+def _svc_rules_but(*names: str) -> Rules:
+    return {name: rule for name, rule in SVC_RULES.items() if name not in names}
+
+
+_NU: Rules = {"nu": (lambda v: _number(v, 0) and v <= 1, "above 0 and at most 1")}
+_NO_CLASSES = _svc_rules_but(
+    "C", "solver", "class_weight", "decision_function_shape", "probability"
+)
+NU_SVC_RULES = _svc_rules_but("C", "solver") | _NU
+ONE_CLASS_RULES = _NO_CLASSES | _NU
+SVR_RULES: Rules = _NO_CLASSES | {
+    "C": (lambda v: _number(v, 0), "a positive finite number"),
+    "epsilon": (lambda v: _number(v) and v >= 0, "a finite number >= 0"),
 }
 
 _PRICE = (lambda v: v is None or _number(v, 0), "None or a positive finite number")
@@ -113,7 +129,7 @@ LINEAR_RULES: Rules = {
 }
 
 
-def check_parameters(model: Any, rules: Rules = SVC_RULES) -> None:
+def check_parameters(model: Any, rules: Rules) -> None:
     """Raise a ValueError that names the first argument that makes no sense."""
     for name, (allowed, wanted) in rules.items():
         value = getattr(model, name)

@@ -22,6 +22,10 @@ class Classes:
     codes: Indices
     sample_weight: Array
 
+    @property
+    def n_points(self) -> int:
+        return int((self.codes >= 0).sum())
+
     def bounds(self, C: float) -> Array:
         used = self.codes >= 0
         bounds = np.zeros(used.size)

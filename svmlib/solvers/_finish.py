@@ -6,7 +6,7 @@ import numpy as np
 
 from svmlib._core.arrays import Array
 from svmlib._core.candidate import Candidate
-from svmlib._core.dual import BoxDual
+from svmlib._core.dual import BoxDual, OneClass
 from svmlib.certificate import Certificate, certificate_of
 from svmlib.kernels._space import FeatureSpace
 from svmlib.problem import Problem, dual_of, space_of
@@ -60,6 +60,8 @@ def conclude(
         space, dual, beta, w=w, scores=scores, score_error=score_error
     )
     biases, norm = candidate.best_bias(), candidate.squared_norm().item()
+    if isinstance(dual, OneClass):
+        biases = candidate.accepting_bias(tol)
     return Answer(
         beta=beta,
         biases=biases,

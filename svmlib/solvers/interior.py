@@ -131,7 +131,7 @@ def solve_interior(
     budget = Budget(max_iter, max_time)
     require_convex(problem, "interior")
     require_separable(problem)
-    beta = None if start is None else as_multipliers(start, problem) * problem.y
+    beta = None if start is None else as_multipliers(start, problem.y.size) * problem.y
     posed = space_of(problem), dual_of(problem), tol
     return run_interior(*posed, budget, beta, cache_size, progress).solution(problem)
 

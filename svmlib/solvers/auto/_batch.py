@@ -61,6 +61,10 @@ def unstarted_fits(
     zeros = np.zeros(len(pairs))
     conditions = Conditions(stack, np.zeros(C.size), np.zeros(C.size))
     certificates = _certificates(conditions, zeros, zeros, zeros, settings.tol)
+    if training.nu is not None:  # alpha = 0 is not even feasible
+        certificates = [Certificate(0.0, -np.inf, np.inf, 0.0, settings.tol)] * len(
+            pairs
+        )
     nothing = np.zeros(0, np.intp), zeros[:0], 0.0, None, np.inf
     stop = settings.solver, 0, "reached max_time", "max_time"
     return [PairFit._make((*nothing, each, *stop, 0.0)) for each in certificates]

@@ -172,7 +172,7 @@ def engine_for(
     """Return the engine for the rows in ``space``, or None to solve pair by pair."""
     kernel, n_points, centre = space.kernel, space.X.shape[0], training.wants_weights
     gaussian = type(kernel) is Gaussian
-    if np.isinf(training.bounds).any():
+    if training.nu is not None or np.isinf(training.bounds).any():
         return None
     if isinstance(kernel, Tabulated):
         return TableEngine(kernel, space.X)

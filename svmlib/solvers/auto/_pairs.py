@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from svmlib._core.arrays import EPS, Array, Indices, Matrix
+from svmlib._core.dual import BoxDual, NuClassification
 from svmlib._core.optimality import make_feasible
 from svmlib._core.threads import Team
 from svmlib.kernels import Gaussian, Polynomial, Sigmoid
@@ -14,7 +15,7 @@ from svmlib.problem import space_of
 from svmlib.separability import NotSeparableError
 from svmlib.solvers._finish import Answer
 from svmlib.solvers.auto._batch import fit_in_batches, unstarted_fits
-from svmlib.solvers.auto._choice import Settings, resume, solve
+from svmlib.solvers.auto._choice import Settings, resume, solve, solve_box
 from svmlib.solvers.auto._training import Earlier, Pair, PairFit, Training
 from svmlib.solvers.block._cache import most_bytes
 from svmlib.solvers.block._sharing import class_gram
@@ -46,6 +47,13 @@ def fit_pairs(
                 stopped=fit.stopped, stop_code=fit.stop_code
             )
     return [fits[pair] for pair in pairs]
+
+
+def fit_box(
+    rows: Indices, space: FeatureSpace, dual: BoxDual, settings: Settings
+) -> PairFit:
+    """Fit a machine that has no pairs, whose points are the given rows."""
+    return _kept(solve_box(space, dual, settings), rows, space, wants_weights=True)
 
 
 def _fit_singly(
@@ -134,8 +142,11 @@ def _fit_pair(
     rows, problem = training.problem(*pair)
     start = earlier and make_feasible(earlier(*pair)[rows], problem.y, problem.C)
     try:
+        if training.nu is not None:
+            dual = NuClassification(problem.y, problem.C, training.nu)
+            found = solve_box(space_of(problem), dual, settings)
         # Under max_iter, the solver that finishes gets the whole allowance.
-        if begun is None or settings.max_iter is not None:
+        elif begun is None or settings.max_iter is not None:
             found = solve(problem, settings, start)
         else:
             alpha = np.zeros(rows.size)
@@ -146,10 +157,10 @@ def _fit_pair(
         weights = np.zeros(training.codes.size)
         weights[rows] = error.weights
         raise NotSeparableError(weights, error.residual, error.point) from None
-    return kept(found, rows, space_of(problem), training.wants_weights)
+    return _kept(found, rows, space_of(problem), training.wants_weights)
 
 
-def kept(
+def _kept(
     found: Answer, rows: Indices, space: FeatureSpace, wants_weights: bool
 ) -> PairFit:
     """Return what a model keeps of an answer whose points are the given rows."""
@@ -173,9 +184,10 @@ def _indispensable_weights(found: Answer, space: FeatureSpace) -> Matrix | None:
     """Return w, as sparse as the data, unless the support vectors serve as well."""
     if found.w is None:
         return None
+    unit = getattr(found.certificate, "unit", 1.0)
     lengths = np.sqrt(space.kernel.diagonal(space.X))
     mismatch = np.linalg.norm(space.X.T @ found.beta - found.w)
     error = lengths.max() * (mismatch + EPS * (np.abs(found.beta) @ lengths))
-    if error <= _HARMLESS * found.certificate.tol:
+    if error <= _HARMLESS * found.certificate.tol * unit:
         return None
     return sparse.csr_array(found.w[None]) if sparse.issparse(space.X) else found.w

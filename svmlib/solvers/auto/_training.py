@@ -45,7 +45,8 @@ class PairFit(NamedTuple):
 class Training:
     """A training set as the two-class problems that one-against-one makes of it.
 
-    A row with the code -1 takes no part.
+    A row with the code -1 takes no part. With ``nu`` the problems are nu-SVC's, and
+    the bounds are the weights.
     """
 
     X: Matrix
@@ -53,6 +54,7 @@ class Training:
     bounds: Array
     kernel: Kernel
     n_classes: int
+    nu: float | None = None
 
     @property
     def n_pairs(self) -> int:

@@ -15,7 +15,7 @@ from svmlib.separability import require_separable
 from svmlib.solution import Solution
 from svmlib.solvers._budget import Budget
 from svmlib.solvers._finish import Answer, conclude
-from svmlib.solvers.block._active import ActiveSet
+from svmlib.solvers.block._active import ActiveSet, violation_of
 from svmlib.solvers.block._matrix import CompiledMatrix, KernelMatrix, kernel_matrix
 from svmlib.solvers.block._merge import Repeats
 from svmlib.solvers.block._outer import Progress, Search
@@ -79,7 +79,7 @@ def solve_block(
         raise ValueError(f"cache_size must be 0 or more megabytes, not {cache_size}.")
     budget = Budget(max_iter, max_time)
     require_separable(problem)
-    beta = None if start is None else as_multipliers(start, problem) * problem.y
+    beta = None if start is None else as_multipliers(start, problem.y.size) * problem.y
     posed = space_of(problem), dual_of(problem), tol, tol
     found = run_block(*posed, budget, beta, cache_size, n_threads, progress)
     return found.solution(problem)
@@ -123,7 +123,8 @@ def run_block(
             stopped = search.run(active, aim)
             terms = np.abs(state.beta) * matrix.bounds[state.rows]
             score_error = search.drift + matrix.error * float(terms.sum())
-            allowed = _ROUNDING_SHARE * aim * search.unit(active.intervals())
+            intervals = active.intervals()
+            allowed = _ROUNDING_SHARE * aim * (unit := search.unit(intervals))
             if score_error > allowed and not (refreshed or budget.spent(search.steps)):
                 del active  # its cache goes before the next one comes
                 matrix = matrix.most_accurate()
@@ -141,11 +142,11 @@ def run_block(
                 score_error=score_error,
             )
             # In regression a small violation need not mean a small gap.
-            proof = found.certificate
-            near = proof.convex and 0 < proof.kkt_violation <= tol - proof.rounding
-            if stopped or proof.converged or not near:
+            proof, violation = found.certificate, violation_of(intervals)
+            hopeful = proof.convex and proof.rounding < tol / 2 and violation > 0
+            if stopped or proof.converged or not hopeful:
                 return found
-            aim = _TIGHTER * min(aim, 2 * proof.kkt_violation)
+            aim = _TIGHTER * violation / unit
 
 
 def _compute_scores(matrix: KernelMatrix, state: State, team: Team) -> None:
