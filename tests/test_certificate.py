@@ -121,6 +121,6 @@ def test_certify_refuses_other_data_and_other_models():
         certify(model, X[::-1], y[::-1])
     with pytest.raises(ValueError, match="never saw"):
         certify(model, X, y + 5)
-    for other in (svm.NuSVC(), make_pipeline(SVC())):
+    for other in (svm.NuSVR(), make_pipeline(SVC())):
         with pytest.raises(TypeError, match="takes an SVC"):
             certify(other.fit(X, y), X, y)
