@@ -225,7 +225,8 @@ def check_svr(
 
     Examples
     --------
-    >>> proof = check_svr([[0], [1], [2]], [0, 1, 2], [-0.25, 0, 0.25], C=1, epsilon=0.5)
+    >>> X, y = [[0], [1], [2]], [0, 1, 2]
+    >>> proof = check_svr(X, y, [-0.25, 0, 0.25], C=1, epsilon=0.5)
     >>> proof.primal, proof.dual, proof.converged
     (0.125, 0.125, True)
     """
