@@ -23,6 +23,7 @@ HOMEWORK = {
     "4": {9, 10, 14},
     "5": {11, 15},
     "6": {12, 13},
+    "7": {16, 17, 18},
 }
 # By a plan's number of classes: it teaches every core up to this lecture's.
 TAUGHT_IN_FULL = {17: 15}
