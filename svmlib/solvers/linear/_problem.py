@@ -129,7 +129,8 @@ class LinearProblem:
         # The sum for w cancels badly when C or a column is huge. But a mismatch that
         # the free multipliers can absorb says nothing against w. With the origin
         # among its points, a face has no bias.
-        face = Face(np.vstack([np.zeros(w.size), dense(X[free])]))
+        points = np.vstack([np.zeros(w.size), dense(X[free])])
+        face = Face(points, np.zeros(free.size + 1, np.intp), 1)
         change = self.y[free] * face.coefficients(mismatch)[1:]
         mended = alpha[free] - change
         outside = max(-mended.min(), (mended - self.upper[free]).max())
