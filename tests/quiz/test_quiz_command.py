@@ -58,7 +58,9 @@ def test_the_key_marks_each_paper_right(course):
             else:
                 decimal = re.split("[=≈]", cell.text)[-1].replace("−", "-")
                 assert float(decimal) == pytest.approx(answer, abs=5e-4)
-        assert not re.search("Look up|Too warm|Swim|long enough|secret", str(paper.body))
+        assert not re.search(
+            "Look up|Too warm|Swim|long enough|secret", str(paper.body)
+        )
 
 
 def test_papers_differ_from_each_other_and_from_the_site(course):

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from svmlib.course.quiz import Choice, Draw, Figure, Number, question, tex
-from svmlib.course.quiz.bank._pencil import Vector, listed, minus
+from svmlib.course.quiz.bank._pencil import Vector, added, listed, minus
 
 
 @question(lecture=12, minutes=3)
@@ -38,7 +38,7 @@ def bound_for_a_finite_class(draw: Draw) -> Number:
         most $N e^{{-2l\varepsilon^2}}$. Setting that to $\eta$ gives
         $\varepsilon^2 = ({size} + {confidence})/(2 \cdot {l}) = {tex(deviation**2)}$.
         So the risk is at most
-        ${tex(float(rate))} + {tex(float(deviation))} = {tex(float(rate + deviation))}$.""",
+        ${added(map(float, (rate, deviation)))} = {tex(float(rate + deviation))}$.""",
         given={
             "log_size": size,
             "log_confidence": confidence,
@@ -65,7 +65,7 @@ def labelling_that_no_line_gives(draw: Draw) -> Choice:
         for side in (1, -1)
     ]
     inner, outer = sorted(sides, key=lambda side: (len(side), side))
-    draw.require(len(inner) == 1 or draw.integer(1, 4) == 1)  # Both shapes, as often.
+    draw.require(len(inner) == 1 or draw.integer(1, 8) == 1)  # Evens the two shapes.
     singles = draw.sample(
         [name for name in "PQRS" if name != inner], 1 + (len(inner) == 2)
     )
@@ -90,8 +90,7 @@ def labelling_that_no_line_gives(draw: Draw) -> Choice:
             *(
                 (
                     option(p),
-                    f"""The segment {p} does not meet that of the other two, so a line
-                    fits between.""",
+                    f"The segment {p} misses the other segment, so a line fits.",
                 )
                 for p in pairs
             ),
@@ -101,7 +100,7 @@ def labelling_that_no_line_gives(draw: Draw) -> Choice:
             if len(inner) == 2
             else f"{inner} lies inside the triangle {outer}"
         )
-        + ". A point in the convex hulls of both classes would have to be on both sides of the line.",
+        + ". A point in both convex hulls would lie on both sides of the line.",
         given={"X": X},
     )
 
