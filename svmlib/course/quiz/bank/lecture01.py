@@ -209,12 +209,12 @@ def perceptron_in_another_order() -> Choice:
         right="their predictions on the training points",
         wrong=[
             (
-                "their predictions on points not yet seen",
+                "their predictions on unseen points",
                 """The runs may stop at different hyperplanes, and a new point can fall
                 between them.""",
             ),
             (
-                "the number of updates that they have made",
+                "the number of updates that they made",
                 """One bound holds for every order, but the number of updates under it
                 depends on the order.""",
             ),

@@ -148,12 +148,13 @@ def solution_in_weight_space(draw: Draw) -> Choice:
 
 @question(lecture=3, minutes=2)
 def new_point_that_matters(draw: Draw) -> Choice:
-    halves = (Fraction(sign(draw), 2), sign(draw) * draw.integer(1, 2))
-    w, b = tuple(draw.sample(halves)), draw.nonzero(-2, 2)
+    entries = [Fraction(sign(draw), 2), Fraction(draw.nonzero(-2, 2))]
+    w, b = tuple(draw.sample(entries)), draw.nonzero(-2, 2)
     grid = [(u, v) for u in range(-4, 5) for v in range(-4, 5) if u and v]
-    scores = {x: dot(w, x) + b for x in grid}
+    doubled = [int(2 * a) for a in w]
+    scores = {(u, v): doubled[0] * u + doubled[1] * v + 2 * b for u, v in grid}
     options, candidates, workings = [], {}, []
-    sizes = [Fraction(n, 2) for n in (1, 2, 3, draw.integer(6, 10))]
+    sizes = (1, 2, 3, draw.integer(6, 10))  # In halves, as the scores are.
     for size, label in zip(sizes, draw.sample((1, 1, -1, -1)), strict=True):
         places = [x for x in grid if scores[x] == label * size]
         draw.require(places)

@@ -177,7 +177,7 @@ def duality_gap_of_a_table(draw: Draw) -> Number:
 def what_convexity_promises() -> Choice:
     return Choice(
         "Which is true of every convex function on the real line?",
-        right="Each local minimum is global.",
+        right="Each local minimum is a global one.",
         wrong=[
             (
                 "It has at least one minimiser.",
@@ -190,7 +190,7 @@ def what_convexity_promises() -> Choice:
                 every $x \ge 1$.""",
             ),
             (
-                "It is differentiable at each minimum.",
+                "It is smooth at each minimum.",
                 """A convex function may have corners, and $|x|$ is least at one.""",
             ),
         ],

@@ -9,7 +9,6 @@ from svmlib.course.quiz.bank._pencil import (
     combination,
     data_table,
     dot,
-    functional_margins,
     listed,
     minus,
     nonzero_point,
@@ -108,10 +107,12 @@ def multiplier_from_a_picture(draw: Draw) -> Number:
 @question(lecture=6, minutes=4)
 def gap_of_a_feasible_pair(draw: Draw) -> Number:
     w, b, label = nonzero_point(draw, 2), draw.nonzero(-2, 2), sign(draw)
-    X = [draw.point(-2, 2) for _ in range(3)]
     y, shares = [label, label, -label], draw.point(1, 2)
     alpha = [*shares, sum(shares)]
-    draw.require(X[0] != X[1] and min(functional_margins(X, y, w, b)) >= 1)
+    near = {(u, v): w[0] * u + w[1] * v + b for u in range(-2, 3) for v in range(-2, 3)}
+    pair, lone = ([x for x in near if 1 <= own * near[x] <= 2] for own in y[1:])
+    draw.require(len(pair) > 1 and lone)
+    X = [*draw.sample(pair, 2), draw.choice(lone)]
     signed = [own * a for own, a in zip(y, alpha, strict=True)]
     s = combination(signed, X)
     draw.require(dot(s, s) <= 20)
@@ -214,7 +215,7 @@ def two_exact_solvers() -> Choice:
         right="which points are support vectors",
         wrong=[
             (
-                "which points lie on the band's edges",
+                "which points are on the margin",
                 """The hyperplane is unique, and so is its band. But a point on an edge
                 may have a zero multiplier in one solution and not in another.""",
             ),

@@ -178,10 +178,10 @@ def boundaries_without_an_offset() -> Choice:
     return Choice(
         r"""An SVM in the plane has the kernel $(x \cdot z)^2$, and a bias. Which
         boundary is out of its reach?""",
-        right="a circle with its centre at $(3, 0)$",
+        right="a circle centred at the point $(3, 0)$",
         wrong=[
             (
-                "a circle with its centre at $(0, 0)$",
+                "a circle centred at the origin",
                 "The score $x_1^2 + x_2^2 - 1$ has one. Its constant is the bias.",
             ),
             (
@@ -189,7 +189,7 @@ def boundaries_without_an_offset() -> Choice:
                 "The score $x_1 x_2$ is zero on just those two lines.",
             ),
             (
-                "the two lines $x_1 = 3$ and $x_1 = -3$",
+                r"the two lines $x_1 = \pm 3$",
                 "The score $x_1^2 - 9$ is zero on just those two lines.",
             ),
         ],

@@ -18,10 +18,10 @@ from svmlib.course.quiz.bank._pencil import (
 @question(lecture=8, minutes=3)
 def score_with_a_gaussian_kernel(draw: Draw) -> Number:
     new, label, shares = draw.point(-2, 2), sign(draw), draw.point(1, 3)
-    X = [minus(new, draw.point(-2, 2)) for _ in range(3)]
+    steps = [draw.sample(step) for step in draw.sample([(1, 0), (1, 1), (2, 0)])]
+    X = [minus(new, (u * sign(draw), v * sign(draw))) for u, v in steps]
     y, alpha, b = [label, label, -label], [*shares, sum(shares)], sign(draw)
-    squares = [dot(minus(x, new), minus(x, new)) for x in X]
-    draw.require(sorted(squares) == [1, 2, 4])
+    squares = [dot(step, step) for step in steps]
     values = [Fraction(1, 2**square) for square in squares]
     signed = [own * a for own, a in zip(y, alpha, strict=True)]
     shown = data_table(X, y, (r"$\alpha_i$", alpha))

@@ -1,6 +1,7 @@
 """Questions on slack and the soft margin."""
 
 from fractions import Fraction
+from itertools import product
 
 from svmlib.course.quiz import Choice, Draw, Number, question, tex
 from svmlib.course.quiz.bank._pencil import (
@@ -19,11 +20,12 @@ def soft_margin_objective(draw: Draw) -> Number:
     normal, b = (sign(draw), sign(draw)), draw.integer(-1, 1)
     w = times(Fraction(1, 2), normal)
     C, y = draw.integer(2, 4), draw.sample((1, 1, -1, -1, sign(draw)))
-    grid = [(u, v) for u in range(-3, 4) for v in range(-3, 4)]
+    grid = product(range(-3, 4), repeat=2)
+    doubled = {(u, v): normal[0] * u + normal[1] * v + 2 * b for u, v in grid}
     # Wrong, inside the margin, on the margin line, and two beyond it.
     halves = [-draw.integer(1, 3), 1, 2, *draw.point(3, 4)]
     X = [
-        draw.choice(x for x in grid if label * (dot(normal, x) + 2 * b) == half)
+        draw.choice(x for x in doubled if doubled[x] == label * half)
         for label, half in zip(y, halves, strict=True)
     ]
     draw.require(len(set(X)) == 5)
