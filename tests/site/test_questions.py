@@ -3,6 +3,7 @@
 The course has the released `_config.yml` and no `course.yml`, as an older copy does.
 """
 
+import json
 import re
 import subprocess
 import sys
@@ -17,6 +18,8 @@ from site_server import serve
 from small_course import ROOT, build_pages, make_course, page, words
 
 from svmlib.course import book
+from svmlib.course.quiz import Number
+from svmlib.course.quiz.loading import load_questions
 from svmlib.course.quiz.placing import Questions
 from svmlib.course.site.search import records
 from svmlib.course.slides.pages import Site
@@ -279,17 +282,31 @@ OTHERWISE = [
 ]
 
 
-def test_a_typed_number_is_wrong_only_if_it_clearly_is(phone):
-    phone.goto("about:blank")
-    phone.add_script_tag(path=ROOT / "svmlib/course/site/static/typed-number.js")
-    cases = [(x, y, "right") for x, typed in RIGHT.items() for y in typed.split("|")]
-    cases += OTHERWISE
-    verdicts = phone.evaluate(
-        """(cases) => cases.map(([answer, entry]) =>
-          markNumber(entry, {answer, tolerance: 0.0051, mistakes: []}).verdict)""",
-        cases,
+def mismarked(tab, cases):
+    """Return those of the (answer, tolerance, entry, verdict) that get another."""
+    tab.goto("about:blank")
+    tab.add_script_tag(path=ROOT / "svmlib/course/site/static/typed-number.js")
+    return tab.evaluate(
+        """(cases) => JSON.parse(cases).filter(([answer, tolerance, entry, verdict]) =>
+          markNumber(entry, {answer, tolerance, mistakes: []}).verdict !== verdict)""",
+        json.dumps(cases),
     )
-    assert [(x, y) for x, y in zip(cases, verdicts, strict=True) if x[2] != y] == []
+
+
+def test_a_typed_number_is_wrong_only_if_it_clearly_is(phone):
+    cases = [(x, y, "right") for x, typed in RIGHT.items() for y in typed.split("|")]
+    assert mismarked(phone, [(x, 0.0051, *y) for x, *y in cases + OTHERWISE]) == []
+
+
+def test_every_number_in_the_bank_is_right_when_typed_as_asked(phone):
+    variants = [x for each in load_questions().values() for x in each.site_variants]
+    cases = []
+    for variant in (x for x in variants if isinstance(x, Number)):
+        value = float(variant.answer)
+        decimal = f"{value:.2f}" if abs(value) >= 0.1 else f"{value:.2g}"
+        for entry in (str(variant.answer), decimal, decimal.replace(".", ",")):
+            cases.append((value, variant.tolerance, entry, "right"))
+    assert cases and mismarked(phone, cases) == []
 
 
 def test_no_search_finds_an_answer_and_no_file_an_exams_question(course):
