@@ -33,6 +33,11 @@ parts:
     chapters:
       - file: lectures/14_solvers
       - file: lectures/15_capstone
+  - caption: Electives
+    numbered: 2
+    chapters:
+      - file: lectures/16_feature_spaces
+      - file: lectures/17_probabilities
   - caption: Homework and reference
     chapters:
       - file: book/schedule
