@@ -10,7 +10,7 @@ BIN := .venv/bin
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto
 
 # The tests of the library, as opposed to those of the course.
-LIBRARY := README.md svmlib --ignore svmlib/course \
+LIBRARY := README.md svmlib --ignore svmlib/course --ignore svmlib/estimators/_onnx \
 	$(addprefix tests/,compiled convex datasets estimators kernels selection solvers tables) \
 	--ignore tests/selection/test_dask_search.py \
 	--ignore tests/tables/test_capstone_own_table.py \

@@ -59,6 +59,7 @@ _MODULES = (
     "geometry",
     "kernels",
     "losses",
+    "onnx",
     "plots",
     "selection",
     "solvers",

@@ -26,6 +26,7 @@ from svmlib.estimators._kernel import (
     takes_strings,
     with_param,
 )
+from svmlib.estimators._onnx import Convertible
 from svmlib.estimators._parameters import Rules, check_parameters
 from svmlib.estimators._points import scoring_input
 from svmlib.estimators._stored import Stored, all_or_nothing
@@ -36,7 +37,7 @@ from svmlib.solvers.auto import Budget, PairFit, Settings, fit_box
 KernelArgument = str | Kernel | Callable[[Any, Any], Any]
 
 
-class KernelMachine(Stored, BaseEstimator):
+class KernelMachine(Stored, Convertible, BaseEstimator):
     """The base of the estimators that solve a `BoxDual`."""
 
     _rules: ClassVar[Rules]

@@ -21,13 +21,14 @@ from svmlib._core.threads import blas
 from svmlib.certificate import Certificate
 from svmlib.estimators._diagnosis import shortcoming
 from svmlib.estimators._layout import worst_of
+from svmlib.estimators._onnx import Convertible
 from svmlib.estimators._parameters import LINEAR_RULES, check_parameters
 from svmlib.estimators._stored import Stored, all_or_nothing
 from svmlib.estimators._weights import Classes, weigh_classes
 from svmlib.solvers.linear import LinearProblem, Rows, solve_linear
 
 
-class LinearSVC(Stored, ClassifierMixin, BaseEstimator):
+class LinearSVC(Stored, Convertible, ClassifierMixin, BaseEstimator):
     r"""A linear SVM for many features or many classes, with a certificate.
 
     For each class against the rest, it minimises

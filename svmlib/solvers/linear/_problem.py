@@ -26,8 +26,9 @@ from svmlib.kernels import Linear
 _SPARSE_SHARE = 0.25
 # A bound of this share of tol is not worth sharpening.
 _NEGLIGIBLE = 1e-3
-# The most entries of free rows worth factorising to sharpen a certificate.
-_FACE_ENTRIES = 2**23
+# The most entries of free rows worth factorising to sharpen a certificate: as a rule,
+# and when rounding is in the way, which more iterations cannot help.
+_FACE_ENTRIES = 2**17, 2**23
 # Squares of sums of larger numbers could overflow.
 _RANGE, _LEAST_PRICE = 1e100, 1e-290
 
@@ -123,7 +124,8 @@ class LinearProblem:
         noise, floor = EPS * (sizes.T @ alpha), EPS * (sizes @ np.abs(w)).max()
         plain = np.abs(X @ mismatch).max(), floor + (sizes @ noise).max()
         free = np.flatnonzero((alpha > 0) & (alpha < self.upper))
-        if sum(plain) <= tol / 10 or not 0 < free.size * w.size < _FACE_ENTRIES:
+        most = _FACE_ENTRIES[bool(plain[1] > tol / 4)]
+        if sum(plain) <= tol / 10 or not 0 < free.size * w.size < most:
             return plain
 
         # The sum for w cancels badly when C or a column is huge. But a mismatch that
