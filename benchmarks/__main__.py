@@ -16,6 +16,7 @@ from benchmarks import (
     problems,
     search,
     small,
+    text,
 )
 
 SECTIONS = {
@@ -27,6 +28,7 @@ SECTIONS = {
     "first": first_fit.first_fit,
     "search": search.search,
     "linear": linear.linear,
+    "text": text.text,
     "memory": memory.memory,
 }
 
@@ -46,6 +48,8 @@ def main() -> None:
             parser.error('a peer is missing; run pip install ".[bench]"')
         packages.append("scikit-learn-intelex")
     files = problems.FILES if {"suite", "predict", "linear"} & set(chosen) else ()
+    if "text" in chosen:
+        files += text.FILES
     try:
         for name in (*files, "spambase.csv") if "search" in chosen else files:
             problems.data_file(name)

@@ -12,7 +12,7 @@ from benchmarks.measure import table
 _CACHE = 200
 
 
-def _peak_megabytes() -> float:
+def peak_megabytes() -> float:
     # Linux only; the peak that getrusage gives would include the parent's.
     status = Path("/proc/self/status").read_text()
     return int(status.partition("VmHWM:")[2].split()[0]) / 1024
@@ -25,7 +25,7 @@ def _fit(n_points: int) -> tuple[float, int, float, float]:
     start = time.perf_counter()
     model.fit(task.X, task.y)
     seconds = time.perf_counter() - start
-    return seconds, model.support_.size, task.X.nbytes / 2**20, _peak_megabytes()
+    return seconds, model.support_.size, task.X.nbytes / 2**20, peak_megabytes()
 
 
 def memory() -> str:

@@ -52,7 +52,8 @@ def _judge(problem: LinearProblem, w: Array, stored: Any, tol: float) -> Certifi
     Any feasible multipliers bound the optimum, so their origin is not trusted.
     """
     if stored is not None and stored[0].max(initial=0) < problem.y.size:
-        alpha = np.bincount(*stored, minlength=problem.y.size)
+        alpha = np.zeros(problem.y.size)
+        alpha[stored[0]] = stored[1]
         if (proof := problem.certificate(alpha, w, tol)).converged:
             return proof
     alpha = solve_linear(problem, _TIGHTENING * tol, _MAX_ITER).alpha

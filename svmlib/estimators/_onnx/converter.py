@@ -48,8 +48,8 @@ def declare_outputs(operator: Any) -> None:
     widths = [each.type.shape[1:] for each in operator.inputs]
     if widths not in ([[model.n_features_in_]], [[None]]):
         raise ValueError(
-            f"{type(model).__name__} needs one input of {model.n_features_in_} columns, "
-            f"but gets the shapes {[each.type.shape for each in operator.inputs]}. "
+            f"{type(model).__name__} needs one input of {model.n_features_in_} "
+            f"columns, but gets {[each.type.shape for each in operator.inputs]}. "
             "Give skl2onnx an array as its example, not a DataFrame."
         )
     n_rows, n_scores = given.get_first_dimension(), 1
