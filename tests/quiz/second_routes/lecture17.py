@@ -23,7 +23,7 @@ def score_of_an_even_chance(A, B):
     return brentq(lambda f: expit(-(A * f + B)) - 0.5, -20, 20)
 
 
-def area_under_the_roc_curve(scores, y):
+def auc_of_seven_scores(scores, y):
     in_order = np.array(y)[np.argsort(scores)[::-1]]
     true_rate = np.cumsum(in_order > 0) / np.sum(in_order > 0)
     false_rate = np.cumsum(in_order < 0) / np.sum(in_order < 0)

@@ -137,7 +137,7 @@ def what_platt_scaling_keeps() -> Choice:
 
 
 @question(lecture=17, minutes=3)
-def area_under_the_roc_curve(draw: Draw) -> Number:
+def auc_of_seven_scores(draw: Draw) -> Number:
     scores = draw.sample(range(-9, 10), 7)
     y = draw.sample([1] * 3 + [-1] * 4)
     points = list(zip(scores, y, strict=True))
