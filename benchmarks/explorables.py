@@ -74,6 +74,10 @@ def cases() -> dict[str, dict[str, dict[str, Any]]]:
         "13_margin_and_srm": {
             "shattering, 6 points (its most)": as_points(*datasets.xor(6)),
         },
+        "18_regression_and_novelty": {
+            "tube, 25 points": {},
+            "tube, 100 scattered points, C = 100": mixed | {"C": 100},
+        },
     }
 
 

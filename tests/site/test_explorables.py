@@ -17,6 +17,7 @@ PAGES = {
     "08_gaussian_kernel": "playground",
     "09_slack": "playground",
     "13_margin_and_srm": "shattering",
+    "18_regression_and_novelty": "tube",
 }
 ONE_OF_EACH = list({figure: page for page, figure in PAGES.items()}.values())
 
@@ -437,6 +438,35 @@ def test_shattering_ends_at_three_quarters_and_at_four_points(reader):
     assert "at most 6 points" in reader.status()
 
 
+def test_tube_follows_a_point_only_between_its_edge_and_the_bound(reader):
+    def curve():
+        return reader.root.evaluate("({card}) => [-1, 0, 1].map(card.result.f)")
+
+    reader.open("18_regression_and_novelty")
+    counts = [reader.readings()[name] for name in ("free", "at the bound", "dual")]
+    assert counts == ["8", "2", "0.790"]  # As the lecture prints them.
+    opening, points = curve(), reader.state()["points"]
+    reader.keys("f")
+    assert reader.state()["points"] == points
+    assert reader.root.get_by_text("Flip point").count() == 0
+    reader.keys("ArrowUp")
+    assert curve() == pytest.approx(opening) and reader.done() == [True, False, False]
+    reader.keys("Shift+ArrowUp", "Shift+ArrowUp")
+    bounded = curve()
+    assert bounded[1] > opening[1] + 0.01 and "at the bound" in reader.status()
+    reader.keys("Shift+ArrowUp")
+    assert curve() == pytest.approx(bounded)
+    reader.jump("Half-width ε", 0)
+    reader.keys("Control+z", *["Shift+ArrowDown"] * 3)
+    reader.jump("Half-width ε", 0, 11)
+    assert reader.status().startswith("A level tube holds every point")
+    assert reader.done() == [True] * 3
+    reader.choose("linear")
+    reader.keys(*["Delete"] * 25)
+    assert len(reader.state()["points"]) == 1 and reader.pictures()
+    assert curve() == pytest.approx([reader.state()["points"][0]["x"][1]] * 3)
+
+
 DOWN, RIGHT = "Shift+ArrowDown", "Shift+ArrowRight"
 # A page, a task of it, and moves that end where the task does without doing it.
 SHORTCUTS = {
@@ -514,6 +544,21 @@ SHORTCUTS = {
         "13_margin_and_srm",
         2,
         [("jump", "Margin Δ", 5), ("keys", "Enter")],
+    ),
+    "moving a point out of the tube": (
+        "18_regression_and_novelty",
+        0,
+        [("keys", "Shift+ArrowUp")],
+    ),
+    "reaching the bound by lowering C": (
+        "18_regression_and_novelty",
+        1,
+        [("jump", "Penalty C", 0)],
+    ),
+    "widening a tube that was never closed": (
+        "18_regression_and_novelty",
+        2,
+        [("jump", "Half-width ε", 11)],
     ),
 }
 

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from site_server import serve
 
-from svmlib import NotSeparableError, Problem, bounds, datasets, geometry
+from svmlib import SVR, NotSeparableError, Problem, bounds, datasets, geometry
 from svmlib.capacity import shattering_test
-from svmlib.certificate import check_optimality
+from svmlib.certificate import check_optimality, check_svr
 from svmlib.convex import check_kkt, conjugate
 from svmlib.kernels import Gaussian, Linear, Polynomial
 from svmlib.solvers import solve_dual
@@ -30,8 +30,8 @@ def run(browser):
             # Playwright's own encoding of thousands of numbers is the slow part.
             script = f"""async (cases) => {{
                 const m = await import("{url}{module}.js");
-                const results = JSON.parse(cases).map(({{{", ".join(cases[0])}}}) =>
-                    ({expression}));
+                const results = await Promise.all(JSON.parse(cases).map(
+                    async ({{{", ".join(cases[0])}}}) => ({expression})));
                 return JSON.stringify(results, (_, v) =>
                     typeof v === "number" && !isFinite(v) ? `@${{v}}` : v);
             }}"""
@@ -165,6 +165,52 @@ def test_kernels_slack_and_class_weights(run, name):
         scores = expected.decision_function
         assert model["margins"] == pytest.approx(y * scores(X), **close)
         assert model["grid"] == pytest.approx(scores(nodes), **close)
+
+
+def wave():
+    x = np.linspace(-3, 3, 25)
+    return x, (np.sinc(x) + 0.15 * np.random.default_rng(1).normal(size=25)).round(2)
+
+
+@pytest.mark.parametrize(
+    ("name", "kernel"),
+    [("m.linear", Linear())]
+    + [(f"m.gaussian({sigma})", Gaussian(sigma)) for sigma in (0.1, 0.7, 2)],
+)
+def test_tubes_are_optimal_at_the_ends_of_every_slider(run, name, kernel):
+    rng = np.random.default_rng(0)
+    crowd = rng.uniform([-3, -1], [3, 2], (120, 2)).round(1).T  # With repeats and ties.
+    awkward = [([1, 1, 1], [0, 2, 2]), ([0, 1, 2], [0, 1, 2]), ([0, 0], [1, -1])]
+    cases = [
+        {"p": np.transpose(data).tolist(), "C": C, "epsilon": epsilon}
+        for data in (wave(), crowd, *awkward)
+        for C, epsilon in [(0.01, 0), (0.01, 0.3), (1, 0.15), (100, 0), (100, 1)]
+    ]
+    kernel_code = name.replace("m.", "svm.")
+    models = run(
+        "maths/regression",
+        f"""await import(`${{location.href}}maths/svm.js`).then((svm) => {{
+            const model = m.fitTube(p, {{kernel: {kernel_code}, C, epsilon}});
+            return {{...model, between: [-0.4, 3.3].map(model.f)}};
+        }})""",
+        cases,
+    )
+    for case, model in zip(cases, models, strict=True):
+        x, y = np.transpose(case.pop("p"))
+        X, beta, b = x[:, None], model["beta"], model["b"]
+        found = check_svr(X, y, beta, b, kernel=kernel, tol=1e-5, **case)
+        assert found.converged, case
+        assert [model["primal"], model["dual"]] == pytest.approx(
+            [found.dual] * 2, rel=1e-6, abs=1e-7
+        )
+        expected = SVR(kernel=kernel, tol=1e-8, **case).fit(X, y).predict
+        assert model["residuals"] == pytest.approx(y - expected(X), abs=1e-3)
+        assert model["between"] == pytest.approx(expected([[-0.4], [3.3]]), abs=1e-3)
+
+
+def test_the_tube_opens_on_the_lectures_readings(run):
+    [rows] = run("samples", "m.sample(name).map(({x}) => x)", [{"name": "wave"}])
+    np.testing.assert_allclose(rows, np.transpose(wave()))
 
 
 def test_a_stopped_solver_brackets_the_optimum(run):

@@ -7,11 +7,13 @@ import { pair } from "./text.js";
 
 /** @typedef {import("../maths/plane.js").Vector} Vector */
 
-export const EDITING_HELP = `Drag a point, or tap an empty place to add one. With a finger,
-  tap a point first: only the one in the gold ring can be dragged. With the keyboard:
+/** @type {(rules: {labelled: boolean}) => string} */
+export const editingHelp = ({ labelled }) => `Drag a point, or tap an empty place to add one. With a
+  finger, tap a point first: only the one in the gold ring can be dragged. With the keyboard:
   Tab to the plot; <kbd>N</kbd> and <kbd>P</kbd> choose the next or previous point,
-  the arrows move it (further with <kbd>Shift</kbd>), <kbd>F</kbd> flips its label,
+  the arrows move it (further with <kbd>Shift</kbd>), ${labelled ? "<kbd>F</kbd> flips its label," : ""}
   <kbd>Delete</kbd> removes it, <kbd>Enter</kbd> adds one and <kbd>Ctrl</kbd>+<kbd>Z</kbd> undoes.`;
+export const EDITING_HELP = editingHelp({ labelled: true });
 
 /**
  * Edit `card.state.points`. The state also holds the `selected` point's index, and the
@@ -25,11 +27,14 @@ export const EDITING_HELP = `Drag a point, or tap an empty place to add one. Wit
  * @param {number} [rules.least] @param {number} [rules.most] How many there may be.
  * @param {(x: Vector) => Vector} [rules.confine] A further limit on their places.
  * @param {() => void} [rules.edited] Called after each edit.
+ * @param {boolean} [rules.labelled] If false, the reader neither sees nor flips the labels.
  * @returns {import("./controls.js").Controls} The row that holds its buttons.
  */
 export function editable(card, panel, rules) {
   const { view, grid, step, least = 0, most = 120, confine = (x) => x, edited } = rules;
+  const { labelled = true } = rules;
   const { state } = card;
+  const kind = (point) => (labelled ? ` a ${shapeOf(point.y)}` : "");
   const place = (x) => confine(snap(x, grid, view));
   const current = () => state.points[state.selected];
   const canRemove = () => state.points.length > least;
@@ -81,30 +86,23 @@ export function editable(card, panel, rules) {
     keys: {
       n: () => choose(1),
       p: () => choose(-1),
-      f: flip,
+      ...(labelled && { f: flip }),
       delete: remove,
       backspace: remove,
       enter: insertNearby,
     },
     describe: () =>
       current()
-        ? `Point ${state.selected + 1}, a ${shapeOf(current().y)} at ${pair(current().x)}.`
+        ? `Point ${state.selected + 1},${kind(current())} at ${pair(current().x)}.`
         : "There are no points.",
   });
 
-  return card
-    .controls()
-    .choice(
-      "Tap adds",
-      [
-        [1, key.point(1, "disc")],
-        [-1, key.point(-1, "square")],
-      ],
-      {
-        get: () => state.adding,
-        set: (y) => (state.adding = y),
-      },
-    )
-    .button("Flip point", flip, () => state.points.length > 0)
-    .button("Remove point", remove, canRemove);
+  const row = card.controls();
+  if (labelled) {
+    const labels = [1, -1].map((y) => [y, key.point(y, shapeOf(y))]);
+    row
+      .choice("Tap adds", labels, { get: () => state.adding, set: (y) => (state.adding = y) })
+      .button("Flip point", flip, () => state.points.length > 0);
+  }
+  return row.button("Remove point", remove, canRemove);
 }

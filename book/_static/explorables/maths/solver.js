@@ -1,6 +1,6 @@
 // The one solver of the live figures: an active-set method for the SVM's dual.
 //
-// As in svmlib, the unknowns are beta = alpha * y, and g = y - K beta. At the optimum
+// As in svmlib, the unknowns are the signed multipliers, and g = t - K beta. At the optimum
 // g = b wherever beta is free to move both ways. SMO creeps when C is large or the
 // classes nearly touch, and those are the first things that a reader tries. This method
 // takes about as many steps there as anywhere else.
@@ -72,22 +72,22 @@ function inner(shorter, longer) {
 }
 
 /**
- * Maximise W(alpha) subject to 0 <= alpha <= C and sum(alpha * y) = 0.
+ * Maximise W = t . beta − beta . K beta / 2 subject to low <= beta <= high and sum(beta) = 0.
+ * One end of each range is 0. In classification t holds the labels.
  *
  * `path` holds beta after every step, and ends at the answer. If W has no maximum,
- * `ray` is a direction of alpha in which it grows for ever: the proof that no hard
+ * `ray` is a direction of alpha = |beta| in which it grows for ever: the proof that no hard
  * margin exists. The solver does not judge its answer; `assess` in svm.js does.
  *
- * @param {Float64Array[]} K @param {number[]} y @param {number[]} C May be Infinity.
+ * @param {Float64Array[]} K @param {number[]} t
+ * @param {number[]} low @param {number[]} high They may be infinite.
  * @returns {{path: Float64Array[], ray: ?number[]}}
  */
-export function solveDual(K, y, C) {
-  const n = y.length;
-  const low = y.map((label, i) => (label > 0 ? 0 : -C[i]));
-  const high = y.map((label, i) => (label > 0 ? C[i] : 0));
+export function solveBox(K, t, low, high) {
+  const n = t.length;
   const size = Math.max(...K.map((row, i) => row[i])) || 1;
   const beta = new Float64Array(n);
-  const g = Float64Array.from(y);
+  const g = Float64Array.from(t);
   const change = new Float64Array(n);
   const path = [beta.slice()];
   const basis = new Basis(K, size);
@@ -142,7 +142,8 @@ export function solveDual(K, y, C) {
     if (length === Infinity) {
       const ray = new Array(n).fill(0);
       moving.forEach((i, k) => {
-        if (direction[k] * y[i] > NEGLIGIBLE) ray[i] = direction[k] * y[i];
+        const outwards = high[i] > 0 ? direction[k] : -direction[k];
+        if (outwards > NEGLIGIBLE) ray[i] = outwards;
       });
       return { path, ray };
     }

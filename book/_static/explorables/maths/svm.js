@@ -1,7 +1,7 @@
 // From points to a fitted SVM, with the numbers that certify it.
 
 import { combine, dot, norm, sum } from "./plane.js";
-import { solveDual } from "./solver.js";
+import { solveBox } from "./solver.js";
 
 /** @typedef {import("./plane.js").Point} Point */
 /** @typedef {import("./plane.js").Vector} Vector */
@@ -49,7 +49,9 @@ export function fit(points, settings = {}) {
     for (let j = 0; j <= i; j++) K[i][j] = K[j][i] = kernel(x, points[j].x);
   });
 
-  const { path, ray } = solveDual(K, y, C);
+  const low = y.map((label, i) => (label > 0 ? 0 : -C[i]));
+  const high = y.map((label, i) => (label > 0 ? C[i] : 0));
+  const { path, ray } = solveBox(K, y, low, high);
   if (ray) {
     // A Gaussian kernel separates all distinct points, so rounding made this ray.
     if (kernel.sigma && !hasOppositeTwins(points)) return { status: "imprecise" };
