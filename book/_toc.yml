@@ -38,6 +38,7 @@ parts:
     chapters:
       - file: lectures/16_feature_spaces
       - file: lectures/17_probabilities
+      - file: lectures/18_regression_and_novelty
   - caption: Homework and reference
     chapters:
       - file: book/schedule
