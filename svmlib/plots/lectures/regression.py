@@ -86,7 +86,7 @@ def kinds(places: Array, beta: Array, bound: float, *, ax: Axes | None = None) -
 def staircase(
     residuals: Array, beta: Array, epsilon: float, C: float, *, ax: Axes | None = None
 ) -> Axes:
-    """Draw each multiplier against its residual, on the steps that optimality allows."""
+    """Draw each multiplier against its residual, on the steps of optimality."""
     ax = current(ax)
     far = 1.2 * max(abs(residuals).max(), epsilon)
     corners = [-far, -epsilon, -epsilon, epsilon, epsilon, far]
@@ -101,7 +101,7 @@ def staircase(
 def shares(
     nus: Array, violations: Array, support: Array, *, ax: Axes | None = None
 ) -> Axes:
-    """Draw the shares of margin violations and of support vectors, either side of nu."""
+    """Draw the shares of margin violations and support vectors round nu."""
     ax = current(ax)
     ax.plot(nus, support, "o-", color=POSITIVE, label="support vectors")
     ax.plot([0, nus.max()], [0, nus.max()], "--", color=MUTED, label=r"$\nu$")
