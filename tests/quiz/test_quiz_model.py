@@ -129,6 +129,11 @@ def test_mathml_is_escaped_and_breaks_only_outside_brackets():
     assert texts == ["w=", "(1,−2)<b>"]
 
 
+def test_mathml_spaces_a_function_but_not_a_sign():
+    formula = ElementTree.fromstring(to_mathml(r"-\ln 2", False))
+    assert [mo.get("rspace") for mo in formula.iter("mo")] == ["0", "0.17em"]
+
+
 def test_a_figure_puts_its_marks_where_the_numbers_say():
     figure = Figure("A.", (0, 5), (0, 5)).points([(1, 4)], [1]).line((1, 1), -3)
     svg = ElementTree.fromstring(figure.svg())

@@ -30,6 +30,8 @@ def to_mathml(tex: str, display: bool) -> str:
             raise ValueError(f"the formula ${tex}$ has the unknown {element.text}")
         if element.tag == "mi" and "Α" <= element.text <= "Ω":
             element.set("mathvariant", "normal")  # As in TeX.
+        if element.tag == "mi" and re.fullmatch("[a-z]{2,}", element.text):
+            element.tag = "mo"  # A function's name, such as ln, to be spaced as one.
     for element in math.iter():
         _space_as_tex(element)
     if display:
