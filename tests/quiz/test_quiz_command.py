@@ -44,7 +44,7 @@ def sit(article):
 def test_the_key_marks_each_paper_right(course):
     assert quiz("--variants", 12) == 0
     key = page(course / "out/key.html")
-    rows = key.select(".marking tbody tr")
+    rows = key.select(".marking tbody")
     assert len(rows) == 12
     for number, row in enumerate(rows, start=1):
         paper = page(course / f"out/paper-{number}.html")
