@@ -11,6 +11,7 @@ from benchmarks import (
     first_fit,
     gaussian,
     linear,
+    machines,
     measure,
     memory,
     problems,
@@ -29,6 +30,7 @@ SECTIONS = {
     "search": search.search,
     "linear": linear.linear,
     "text": text.text,
+    "machines": machines.machines,
     "memory": memory.memory,
 }
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmlib._core.arrays import EPS, Matrix
-from svmlib.certificate import Certificate
+from svmlib.certificate import Certificate, ScaledCertificate
 from svmlib.kernels import Kernel
 from svmlib.solvers.auto import PairFit, Training
 
@@ -11,7 +11,7 @@ from svmlib.solvers.auto import PairFit, Training
 def has_vanished(fit: PairFit, kernel: Kernel, vectors: Matrix) -> bool:
     """Whether an uncertified fit's ``|w|^2`` is lost in the rounding of its terms.
 
-    The optimum of a machine with nu has no longer a w than any feasible point.
+    A machine with nu seeks the shortest w, so its optimum is then lost too.
     """
     proof = fit.certificate
     if proof.converged or not (proof.convex and fit.rows.size):
@@ -53,7 +53,8 @@ def explain(name: str, fits: list[PairFit], relax: str, doubt: str = "") -> str 
 
 def shortcoming(proof: Certificate) -> str:
     """Say by how much a certificate misses its tolerance."""
-    gap = f"{proof.gap:.1g} ({proof.relative_gap:.1g} of the primal value)"
+    whole = "its scale" if isinstance(proof, ScaledCertificate) else "the primal value"
+    gap = f"{proof.gap:.1g} ({proof.relative_gap:.1g} of {whole})"
     if np.isinf(proof.primal):
         gap = "infinite (no feasible hyperplane was found)"
     return (

@@ -172,7 +172,9 @@ def run_interior(
             features, sided, point, unit, budget, progress
         )
         w, excess = point.z[:d], -_shortfall(features, sided, point.z)
-        alpha = guess_bounds(point.alpha, excess / unit(point), sided)
+        # Where the tube has no width, both sides of a box stay large and cancel.
+        net = np.bincount(rows, point.alpha * y)[rows] * y
+        alpha = guess_bounds(np.maximum(net, 0), excess / unit(point), sided)
         if not stopped:
             alpha, w = polish(features, sided, alpha, budget, unit(point))
     return conclude(

@@ -5,9 +5,9 @@ from functools import cache
 
 import numpy as np
 import pytest
-from exact import exact_fit
+from exact import exact_fit, exact_machine
 
-from svmlib import SVC, NotSeparableError
+from svmlib import SVC, SVR, NotSeparableError, NuSVC, OneClassSVM, certify
 from svmlib.solvers.auto import _choice
 
 SEEDS = range(80)
@@ -17,9 +17,7 @@ BEYOND_FLOAT64 = {22, 32, 39, 55, 41}
 TOO_SLOW_FOR_SMO = {0, 6, 11, 29, 44, 54, 75, 79}
 
 
-@cache
-def awkward_problem(seed):
-    rng = np.random.default_rng(seed)
+def awkward_points(rng):
     n, d = rng.integers(6, 16), rng.integers(1, 5)
     y = np.resize([-1, 1], n)
     y[: rng.integers(n // 3)] = 1
@@ -42,6 +40,12 @@ def awkward_problem(seed):
         "degree": int(rng.integers(2, 4)),
         "coef0": float(rng.integers(2)),
     }
+    return X, y, params
+
+
+@cache
+def awkward_problem(seed):
+    X, y, params = awkward_points(np.random.default_rng(seed))
     return X, y, params, exact_fit(X, y, **params)
 
 
@@ -89,3 +93,78 @@ def test_every_route_is_right_or_warns(monkeypatch):
         assert warned <= BEYOND_FLOAT64 | (
             TOO_SLOW_FOR_SMO if route == "smo" else set()
         )
+
+
+@cache
+def awkward_machine(machine, seed):
+    rng = np.random.default_rng(seed)
+    X, y, params = awkward_points(rng)
+    C = min(params.pop("C"), 1e6)
+    weights = rng.uniform(0.2, 3, y.size) if rng.random() < 0.5 else np.ones(y.size)
+    if machine is SVR:
+        X, y, weights = (
+            X[-8:],
+            y[-8:],
+            weights[-8:],
+        )  # the oracle has two variables each
+        unit = 10.0 ** rng.choice([-9, 0, 0, 9])
+        y = (y + rng.normal(size=y.size).round(rng.choice([0, 9]))) * unit
+        y[0] *= rng.choice([1, 1, 1e6])
+        y += rng.choice([0, 0, 1e7]) * unit
+        params |= {"C": C * unit, "epsilon": rng.choice([0, 0.1, 1, 9]) * unit}
+    else:
+        smaller = min(weights[y < 0].sum(), weights[y > 0].sum())
+        most = 2 * smaller / weights.sum() if machine is NuSVC else 1
+        params["nu"] = most * rng.choice([1e-3, 0.3, 0.5, 0.8, 0.999])
+    return (
+        X,
+        y,
+        weights,
+        params,
+        exact_machine(machine.__name__, X, y, weights, **params),
+    )
+
+
+def machine_outcome(machine, seed):
+    X, y, weights, params, (optimum, scores, biases) = awkward_machine(machine, seed)
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        try:
+            model = machine(**params).fit(X, y, weights)
+        except ValueError as error:
+            # The optimum is -|w|^2 / 2, and no feasible w is longer than this.
+            kernel = SVC(**{k: params[k] for k in params if k != "nu"}, max_iter=0)
+            lengths = kernel.fit(X, y).kernel_.diagonal(X) ** 0.5
+            longest = params["nu"] * weights.sum() * lengths.max()
+            vanishes = "w = 0" in str(error) and -optimum < 1e-15 * longest**2
+            return "refused" if vanishes else "wrong"
+    proof = model.certificate_
+    if not proof.converged:
+        kinds = [warning.category.__name__ for warning in caught]
+        return "warned" if kinds == ["ConvergenceWarning"] else "wrong"
+    if machine is SVR:
+        found, unit = model.predict(X), np.median(np.abs(y - np.median(y))) or np.ptp(y)
+    elif machine is NuSVC:
+        found = model.rho_ * model.decision_function(X)
+        unit = max(np.ptp(biases) / 2, np.ptp(scores))
+    else:
+        found, unit = (
+            model.score_samples(X),
+            max(np.ptp(scores), min(proof.unit, abs(biases[0]))),
+        )
+    # A bias is not always unique, but the audit holds it to its interval.
+    close = np.ptp(found - scores) <= 0.01 * unit
+    best = abs(proof.dual - optimum) <= 0.01 * max(abs(optimum), proof.scale)
+    audited = certify(model, X, y, weights).kkt_violation <= 2 * model.tol
+    return "right" if close and best and audited and not caught else "wrong"
+
+
+@pytest.mark.parametrize(
+    ("machine", "may_warn"), [(SVR, {22}), (NuSVC, {22}), (OneClassSVM, {3})]
+)
+def test_the_other_machines_are_right_or_say_why_not(machine, may_warn, monkeypatch):
+    for tiny in (_choice.TINY, 0):
+        monkeypatch.setattr(_choice, "TINY", tiny)
+        outcomes = {seed: machine_outcome(machine, seed) for seed in range(25)}
+        assert [seed for seed in outcomes if outcomes[seed] == "wrong"] == []
+        assert {seed for seed in outcomes if outcomes[seed] == "warned"} <= may_warn
+        assert sum(outcome == "right" for outcome in outcomes.values()) >= 18

@@ -8,14 +8,14 @@ import numpy as np
 
 from svmlib import solvers
 from svmlib._core.arrays import Array, Indices
-from svmlib._core.dual import BoxDual
+from svmlib._core.dual import BoxDual, Regression
 from svmlib._core.features import MAX_RANK, has_own_features
 from svmlib.kernels._space import FeatureSpace
 from svmlib.problem import Problem, dual_of, space_of
 from svmlib.separability import require_separable
 from svmlib.solution import Solution
 from svmlib.solvers._budget import Budget
-from svmlib.solvers._finish import Answer
+from svmlib.solvers._finish import Answer, conclude
 from svmlib.solvers.block._solve import run_block
 from svmlib.solvers.interior import TooManyFeaturesError, run_interior
 
@@ -65,6 +65,10 @@ def solve_box(
     space: FeatureSpace, dual: BoxDual, settings: Settings, start: Array | None = None
 ) -> Answer:
     """Solve any machine's dual with whichever fast solver suits it."""
+    if isinstance(dual, Regression) and np.ptp(dual.target) <= 2 * dual.epsilon:
+        # A constant fits the tube. The interior-point method would only approach it.
+        zeros = np.zeros(dual.target.size)
+        return conclude(space, dual, zeros, settings.tol, 0, solver="block")
     if space.concavity.indefinite:
         return _block(space, dual, settings, settings.tol, settings.max_iter, start)
     n_points, n_features = space.X.shape
@@ -119,6 +123,9 @@ def _block_then_interior(
         left = None if settings.max_iter is None else settings.max_iter - first.n_iter
         second = _block(space, dual, settings, aim, left, first.beta)
     best = min(second, first, key=_distance_from_optimal)
+    if dual.unit_moves and not best.certificate.converged:
+        # Their violations are in different units, and the dual is -|w|^2 / 2.
+        best = max(second, first, key=lambda found: found.margin)
     return best._replace(
         n_iter=first.n_iter + second.n_iter,
         stopped=second.stopped,
