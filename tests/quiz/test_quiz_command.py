@@ -90,10 +90,10 @@ def test_one_more_paper_changes_no_other_and_another_seed_does(course):
 
 
 def test_an_instructors_text_stays_text(course):
-    assert quiz("--title", "<i>Mid</i> $term$") == 0
+    assert quiz("--title", "<i>Mid</i> $term$", "--rules", "One <A4> sheet.") == 0
     paper, key = page(course / "out/paper-1.html"), page(course / "out/key.html")
     assert paper.h1.text == "<i>Mid</i> $term$"
-    assert "Kernels & co, Spring" in paper.text
+    assert "Kernels & co, Spring" in paper.text and "One <A4> sheet." in paper.text
     assert "That <b>adds</b> 20." in key.text
 
 

@@ -124,9 +124,10 @@ def test_markdown_keeps_formulas_whole_and_html_as_text():
 
 
 def test_mathml_is_escaped_and_breaks_only_outside_brackets():
-    pieces = to_mathml(r"w = (1, -2) \text{<b>}", False).split("<wbr>")
+    pieces = to_mathml(r"w = (1, -2) \text{<b>andsoforth}", False).split("<wbr>")
     texts = ["".join(ElementTree.fromstring(piece).itertext()) for piece in pieces]
-    assert texts == ["w=", "(1,−2)<b>"]
+    assert texts == ["w=", "(1,−2)<b>andsoforth"]
+    assert "<wbr>" not in to_mathml("w = (1, -2)", False)
 
 
 def test_mathml_spaces_a_function_but_not_a_sign():

@@ -61,7 +61,7 @@ CONTENT = {
 def out(tmp_path_factory):
     out = tmp_path_factory.mktemp("out")
     with chdir(make_course(tmp_path_factory.mktemp("course"))):
-        assert quiz("--variants", 32, "--title", TITLE, out=out) == 0
+        assert quiz("--variants", 32, "--title", TITLE, "--rules", TITLE, out=out) == 0
     return out
 
 
@@ -112,6 +112,7 @@ def test_canvas_finds_every_file_and_the_settings(canvas):
     assert settings[0].get("href") == path
     found = {element.tag: element.text for element in parse(package[path])}
     assert (found["title"], found["time_limit"]) == (TITLE, "7")
+    assert sanitised(found["description"]).text == TITLE
     assert (found["available"], found["hide_results"]) == ("false", "always")
 
 

@@ -21,7 +21,7 @@ FONT_SIZE = 13
 DASH, GAP = 6, 4
 MOST_CELLS = 16
 SHORT_NAME = 2  # Of the horizontal axis; a longer one goes under it.
-LEAST_TICK_SPACE = 24
+LEAST_TICK_SPACE = 27
 
 
 class Mark(NamedTuple):

@@ -46,6 +46,9 @@ def add_command(commands: Any) -> None:
     )
     add("--title", type=_words, default="", help="the heading of the papers")
     add(
+        "--rules", type=_words, default="", metavar="TEXT", help="what students may use"
+    )
+    add(
         "--unseen",
         action="store_true",
         help="leave out the concept questions that are on the site",
@@ -118,6 +121,7 @@ def _write(
         args.seed,
         title=args.title,
         course=heading,
+        rules=args.rules,
         minutes=args.minutes,
     )
     files = printed.printed_files(quiz, _command(args)) | platforms.platform_files(quiz)
@@ -135,6 +139,7 @@ def _command(args: argparse.Namespace) -> str:
         "seed": args.seed,
         "minutes": args.minutes,
         "title": args.title,
+        "rules": args.rules,
         "include": ",".join(sorted(args.include)),
         "exclude": ",".join(sorted(args.exclude)),
     }

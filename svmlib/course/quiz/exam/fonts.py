@@ -46,6 +46,8 @@ def _cut(file: str, characters: str) -> str:
     cutter = subset.Subsetter(options)
     cutter.populate(text=characters)
     cutter.subset(font)
+    if "MATH" in font:  # TeX does not lower a subscript for the tail of a y.
+        font["MATH"].table.MathConstants.SubscriptBaselineDropMin.Value = 0
     font.flavor = "woff"
     font.save(packed := io.BytesIO())
     return f"data:font/woff;base64,{base64.b64encode(packed.getvalue()).decode()}"

@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 
+SHORT_FORMULA = 18  # Characters.
 _OPENING, _CLOSING = set("([{⟨⌊⌈"), set(")]}⟩⌋⌉")
 _ORDINARY = set("|‖/.!′…⋯∞∇∂⊤")
 _TIED = r'<span style="white-space:nowrap">\g<0></span>'
@@ -16,7 +17,7 @@ _BREAK_AFTER = set("=≈≤≥<>,;+−")
 
 @cache
 def to_mathml(tex: str, display: bool) -> str:
-    """Return the formula; one in a line comes in pieces, between which it may break."""
+    """Return the formula; a long one in a line comes in pieces, to break between."""
     plain = re.sub(r"\\.", "", tex)
     if plain.count("{") != plain.count("}"):  # The converter would guess.
         raise ValueError(f"the formula ${tex}$ is not valid TeX: count its braces")
@@ -36,7 +37,9 @@ def to_mathml(tex: str, display: bool) -> str:
         _space_as_tex(element)
     if display:
         return f'<math display="block">{_markup(list(math))}</math>'
-    return "<wbr>".join(f"<math>{_markup(piece)}</math>" for piece in _pieces(math[0]))
+    short = len("".join(math.itertext())) <= SHORT_FORMULA
+    pieces = [list(math[0])] if short else _pieces(math[0])
+    return "<wbr>".join(f"<math>{_markup(piece)}</math>" for piece in pieces)
 
 
 def keep_punctuation(html: str) -> str:

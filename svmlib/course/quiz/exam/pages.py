@@ -13,7 +13,7 @@ from svmlib.course.quiz.exam.quiz import Item, Quiz
 from svmlib.course.quiz.model import Choice, Variant
 
 PAGE = 236  # Of US Letter, the shorter sheet, within the margins and the running head.
-TITLE = 46
+TITLE = 42
 LINE, TABLE_ROW, DISPLAY, HEADING_AND_BOX = 5.8, 7.5, 14, 14
 CHARACTERS, CHARACTERS_BY_FIGURE = 102, 56
 PIXEL = 0.23
@@ -24,7 +24,7 @@ ASSUMED_PAPERS = 8
 def paginate(quiz: Quiz) -> list[list[Item]]:
     """Return the items of each page."""
     pages: list[list[Item]] = [[]]
-    used: float = TITLE
+    used = TITLE + _text_height(quiz.rules, CHARACTERS)
     for item in quiz.items:
         height = _height(item)
         if pages[-1] and used + height > PAGE:

@@ -36,6 +36,7 @@ class Quiz:
 
     title: str
     course: str
+    rules: str
     minutes: int
     code: str
     items: list[Item]
@@ -56,6 +57,7 @@ def deal(
     *,
     title: str = "",
     course: str = "",
+    rules: str = "",
     minutes: int | None = None,
 ) -> Quiz:
     """Return the quiz. Asking for more papers leaves the earlier ones as they were."""
@@ -69,6 +71,7 @@ def deal(
     return Quiz(
         title=title or f"Quiz on {lectures.replace('-', '–')}",
         course=course,
+        rules=rules or "You need no calculator.",
         minutes=minutes or math.ceil(total_minutes(questions)),
         code=hashlib.sha256(first_paper.encode()).hexdigest()[:6].upper(),
         items=items,

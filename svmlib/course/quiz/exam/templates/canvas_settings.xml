@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <quiz identifier="{{ name }}" xmlns="http://canvas.instructure.com/xsd/cccv1p0">
   <title>{{ quiz.title }}</title>
+  <description>{{ quiz.rules | forceescape | forceescape }}</description>
   <shuffle_answers>true</shuffle_answers>
   <scoring_policy>keep_highest</scoring_policy>
   <hide_results>always</hide_results>
