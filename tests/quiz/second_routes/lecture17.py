@@ -23,11 +23,10 @@ def score_of_an_even_chance(A, B):
     return brentq(lambda f: expit(-(A * f + B)) - 0.5, -20, 20)
 
 
-def auc_of_seven_scores(scores, y):
-    in_order = np.array(y)[np.argsort(scores)[::-1]]
-    true_rate = np.cumsum(in_order > 0) / np.sum(in_order > 0)
-    false_rate = np.cumsum(in_order < 0) / np.sum(in_order < 0)
-    return np.diff(false_rate, prepend=0) @ true_rate
+def average_precision_of_a_ranking(scores, y):
+    flagged = np.array(scores) >= np.sort(scores)[::-1, None]  # A row a threshold.
+    found = np.sum(flagged & (np.array(y) > 0), axis=1)
+    return np.diff(found / found[-1], prepend=0) @ (found / flagged.sum(axis=1))
 
 
 def precision_from_two_rates(positives, negatives, tpr, fpr):

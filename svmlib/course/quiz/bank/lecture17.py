@@ -137,31 +137,33 @@ def what_platt_scaling_keeps() -> Choice:
 
 
 @question(lecture=17, minutes=3)
-def auc_of_seven_scores(draw: Draw) -> Number:
-    scores = draw.sample(range(-9, 10), 7)
+def average_precision_of_a_ranking(draw: Draw) -> Number:
+    scores = sorted(draw.sample(range(-9, 10), 7), reverse=True)
     y = draw.sample([1] * 3 + [-1] * 4)
-    points = list(zip(scores, y, strict=True))
-    positives = [f for f, label in points if label > 0]
-    beaten = [sum(f < own for f, label in points if label < 0) for own in positives]
-    area = Fraction(sum(beaten), 12)
-    draw.require(Fraction(1, 2) < area < 1 and 0 not in scores)
-    rows = [(f"${f}$", f"${label:+}$") for f, label in points]
+    ranks = [rank for rank, label in enumerate(y, start=1) if label > 0]
+    precisions = [Fraction(found, rank) for found, rank in enumerate(ranks, start=1)]
+    mean = sum(precisions, Fraction()) / 3
+    draw.require(mean < 1 and mean.denominator <= 45)
+    pairs_in_order = sum(y[rank:].count(-1) for rank in ranks)
+    rows = [(f"${f}$", f"${label:+}$") for f, label in zip(scores, y, strict=True)]
     return Number(
-        "A classifier gives seven test points these scores. What is the area under "
-        f"its ROC curve?\n\n{table(['score', 'label'], rows)}",
-        answer=area,
+        "A classifier gives seven test points these scores. What is its average "
+        f"precision?\n\n{table(['score', 'label'], rows)}",
+        answer=mean,
         wrong=[
-            (1 - area, "That counts the pairs in which the *negative* scores higher."),
             (
-                Fraction(sum(f * label > 0 for f, label in points), 7),
-                "That is the accuracy at the threshold 0. The area uses no threshold.",
+                Fraction(pairs_in_order, 12),
+                "That is the share of pairs in order: the area under the ROC curve.",
+            ),
+            (
+                precisions[-1],
+                "That is the precision at the last positive only. Average all three.",
             ),
         ],
-        solution=rf"""The area is the share of pairs of a positive and a negative in
-        which the positive scores higher. There are $3 \times 4 = 12$ pairs. The
-        positives with the scores ${", ".join(map(str, positives))}$ beat
-        ${", ".join(map(str, beaten))}$ negatives, which is {sum(beaten)} in all. So
-        the area is ${tex(area)}$.""",
+        solution=f"""Lower the threshold. The three positives are found when
+        {ranks[0]}, {ranks[1]} and {ranks[2]} points have been flagged, so the
+        precisions there are ${", ".join(map(tex, precisions))}$. Their mean is
+        ${tex(mean)}$.""",
         given={"scores": scores, "y": y},
     )
 
