@@ -33,9 +33,11 @@ def pair_solver() -> Any:
     return module.solve_pairs if module else None
 
 
+@cache
 def coordinate_descent() -> Any:
     """Return `descent.descend`, or None. It needs none of the other routines."""
-    module = _load("descent")
+    # Past the cache, in which `_Steps` would take it for SMO's code.
+    module = _load.__wrapped__("descent")
     return module.descend if module else None
 
 

@@ -38,7 +38,7 @@ def certify_linear(model: Any, X: Any, y: Any, sample_weight: Any) -> Certificat
     for k, problem in enumerate(problems_of(model, X, classes)):
         rows, coef = problem.rows, dense(model.coef_[k : k + 1])[0]
         w = np.append(coef[rows.columns], intercepts[k] / (rows.constant or 1))
-        proof = _judge(problem, w, stored[k], model.tol)
+        proof = _judge(problem, w, stored[k], model.tol, intercepts.size)
         idle = np.delete(coef, rows.columns)
         certificates.append(
             replace(proof, primal=proof.primal + float(idle @ idle) / 2)
@@ -46,7 +46,9 @@ def certify_linear(model: Any, X: Any, y: Any, sample_weight: Any) -> Certificat
     return worst_class(certificates)
 
 
-def _judge(problem: LinearProblem, w: Array, stored: Any, tol: float) -> Certificate:
+def _judge(
+    problem: LinearProblem, w: Array, stored: Any, tol: float, n_problems: int
+) -> Certificate:
     """Judge ``w`` beside the model's own multipliers, or else the optimal ones.
 
     Any feasible multipliers bound the optimum, so their origin is not trusted.
@@ -56,5 +58,5 @@ def _judge(problem: LinearProblem, w: Array, stored: Any, tol: float) -> Certifi
         alpha[stored[0]] = stored[1]
         if (proof := problem.certificate(alpha, w, tol)).converged:
             return proof
-    alpha = solve_linear(problem, _TIGHTENING * tol, _MAX_ITER).alpha
+    alpha = solve_linear(problem, _TIGHTENING * tol, _MAX_ITER, n_problems).alpha
     return problem.certificate(alpha, w, tol)

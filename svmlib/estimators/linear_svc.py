@@ -138,7 +138,7 @@ class LinearSVC(Stored, Convertible, ClassifierMixin, BaseEstimator):
                 problems = tqdm(problems, "LinearSVC", count, unit=" classes")
             certificates, self._multipliers = [], []
             for k, problem in enumerate(problems):
-                fit = solve_linear(problem, self.tol, int(self.max_iter))
+                fit = solve_linear(problem, self.tol, int(self.max_iter), count)
                 self.coef_[k, problem.rows.columns] = fit.w[:-1]
                 self.intercept_[k] = fit.w[-1] * problem.rows.constant
                 self.n_iter_ = max(self.n_iter_, fit.n_iter)

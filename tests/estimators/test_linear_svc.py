@@ -22,7 +22,7 @@ both_losses = pytest.mark.parametrize("loss", ["hinge", "squared_hinge"])
 LINE = [[0], [2]], [-1, 1]
 
 
-def texts(n=1500, d=3000, n_classes=3):
+def texts(n=600, d=3000, n_classes=3):
     """Unit rows of 20 words, common and rare, some of which go with the class."""
     rng = np.random.default_rng(0)
     y = np.arange(n) % n_classes
@@ -105,7 +105,8 @@ def test_descent_and_newton_agree_with_liblinear(data, loss, C, monkeypatch):
 @both_losses
 def test_descent_needs_no_help_on_text(loss, monkeypatch):
     monkeypatch.delattr(_solve, "newton_iterates")
-    assert "worst of 3 classes" in repr(LinearSVC(loss=loss).fit(*texts()).certificate_)
+    model = LinearSVC(loss=loss).fit(*texts(400, n_classes=20))
+    assert "worst of 20 classes" in repr(model.certificate_)
 
 
 @pytest.mark.parametrize("form", [np.array, sparse.csr_array])
@@ -135,7 +136,7 @@ def test_unscaled_columns_are_certified(loss, C):
 def test_it_runs_without_numba_and_compiles_nothing_for_a_small_fit():
     script = """if True:
         import sys, numpy as np, svmlib
-        X = np.random.default_rng(0).normal(size=(3000, 10))
+        X = np.random.default_rng(0).normal(size=(3000, 30))
         svmlib.LinearSVC().fit(X[:100], X[:100, 0] > 0)
         assert "numba" not in sys.modules
         sys.modules["numba"] = None

@@ -12,9 +12,9 @@ from svmlib.solvers.linear._newton import newton_iterates
 from svmlib.solvers.linear._problem import LinearProblem
 from svmlib.solvers.linear._step import factorising_cost
 
-# Up to this many numbers, Newton's method ends before numba could be loaded, and a
-# far tighter aim costs it next to nothing.
-_SMALL, _TIGHT_AIM = 20_000, 1e-10
+# If a step for every problem takes no more multiply-adds than this, Newton's method
+# ends before numba could be loaded, and a far tighter aim costs it next to nothing.
+_SMALL, _TIGHT_AIM = 100_000, 1e-10
 # Typical counts of Newton steps, for the squared hinge and for the hinge.
 _NEWTON_STEPS = {True: 5, False: 40}
 # The passes over the data that one takes, at least and at most.
@@ -36,11 +36,16 @@ class LinearFit(NamedTuple):
     n_iter: int
 
 
-def solve_linear(problem: LinearProblem, tol: float, max_iter: int) -> LinearFit:
-    """Return the first fit that is certified, or else the best that was found."""
+def solve_linear(
+    problem: LinearProblem, tol: float, max_iter: int, n_problems: int
+) -> LinearFit:
+    """Return the first fit that is certified, or else the best that was found.
+
+    ``n_problems`` is how many like it the caller has to solve.
+    """
     X = problem.rows.X
     alpha, w, passes = np.zeros(X.shape[0]), np.zeros(X.shape[1]), 0
-    small = X.size <= _SMALL
+    small = n_problems * (X.size + factorising_cost(*X.shape)) <= _SMALL
     if not small:
         passes = _descend(
             problem, alpha, w, tol, min(_patience(problem), max_iter // 2)

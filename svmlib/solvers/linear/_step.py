@@ -35,7 +35,8 @@ def newton_step(rows: Matrix, stiffness: Array, gradient: Array) -> Array:
         rows.data *= np.repeat(np.sqrt(stiffness), np.diff(rows.indptr))
         filled = np.zeros(gradient.size, bool)
         filled[rows.indices] = True
-        used, columns = np.flatnonzero(filled), (filled.cumsum() - 1)[rows.indices]
+        used = np.flatnonzero(filled)
+        columns = (filled.cumsum(dtype=rows.indices.dtype) - 1)[rows.indices]
         B = sparse.csr_array(
             (rows.data, columns, rows.indptr), (stiffness.size, used.size)
         )
@@ -48,7 +49,7 @@ def newton_step(rows: Matrix, stiffness: Array, gradient: Array) -> Array:
 
 
 def _solve(B: Matrix, gradient: Array) -> Array:
-    diagonal = 1 + (B * B).sum(axis=0)
+    diagonal = 1 + (B**2).sum(axis=0)
     direct = min(B.shape) <= MAX_RANK
     allowed = factorising_cost(*B.shape) / (2 * B.size + _OVERHEAD)
     if allowed >= _ITERATIONS[0] or not direct:
