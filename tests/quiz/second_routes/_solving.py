@@ -9,3 +9,9 @@ def solved(X, y, C=np.inf, kernel=None):
     solution = solve_smo(Problem(np.array(X, float), y, float(C), kernel), tol=1e-9)
     assert solution.certificate.converged
     return solution
+
+
+def canonical_factor(margins):
+    """Return the least factor that lifts every functional margin to 1, by a solver."""
+    margins = np.array(margins, float)
+    return solved(np.c_[[*margins, *-margins]], np.repeat([1, -1], len(margins))).w[0]

@@ -3,8 +3,8 @@ import warnings
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
+from second_routes._solving import canonical_factor
 from svmlib import Perceptron
-from svmlib.geometry import mistake_bound
 
 
 def signed_distance_of_a_point(w, b, x):
@@ -20,4 +20,9 @@ def one_pass_of_the_perceptron(X, y, new):
 
 
 def most_updates_of_the_perceptron(X, y, w):
-    return mistake_bound(X, y, w)
+    # After k updates the weights have come at least k margins along the unit normal,
+    # and are at most as long as k of the longest steps at right angles.
+    X, k = np.array(X), np.arange(1, 1001)
+    progress = k / canonical_factor(y * (X @ w) / np.linalg.norm(w))
+    length = np.sqrt(k) * np.linalg.norm(X, axis=1).max()
+    return k[progress <= length + 1e-6].max()

@@ -4,21 +4,23 @@ from scipy.optimize import brentq, linprog, minimize_scalar
 from svmlib.convex import check_kkt
 
 NAMES = {
-    "stationarity": "stationarity",
-    "feasibility": "primal feasibility",
     "sign": "dual feasibility",
+    "feasibility": "primal feasibility",
     "complementarity": "complementary slackness",
 }
 
 
-def broken_kkt_condition(p, normals, offsets, x, alpha):
-    (failed,) = check_kkt(
+def broken_kkt_condition(p, normals, offsets, x):
+    failed = check_kkt(
         lambda x: (x - p) @ (x - p) / 2,
         x,
         inequalities=[lambda x: normals @ x + offsets],
-        alpha=alpha,
+        alpha=np.linalg.solve(np.transpose(normals), np.subtract(x, p)),
     ).failed
-    return NAMES[failed]
+    assert "stationarity" not in failed
+    return (
+        " and ".join(NAMES[name] for name in NAMES if name in failed) or "none of them"
+    )
 
 
 def multiplier_of_nearest_probabilities(p, j):

@@ -1,11 +1,17 @@
 import numpy as np
+from scipy.optimize import linprog
 
 from second_routes._solving import solved
-from svmlib.losses import hinge_objective
+from svmlib import Problem
+from svmlib.solvers import primal_matrices
 
 
 def soft_margin_objective(X, y, w, b, C):
-    return hinge_objective(X, y, np.array(w, float), b, C=C)
+    # With w and b held fixed, the primal is a linear programme in the slacks.
+    P, q, G, h = primal_matrices(Problem(X, y, C))
+    fixed = [(float(value),) * 2 for value in (*w, b)]
+    z = linprog(q, G, h, bounds=fixed + [(None, None)] * len(y)).x
+    return z @ P @ z / 2 + q @ z
 
 
 def point_that_cannot_be_optimal(C, points):
@@ -22,8 +28,8 @@ def middle_of_the_optimal_biases(xs, y, alpha, C):
     return solution.b
 
 
-def multipliers_when_the_penalty_halves(xs, y, C, alpha):
+def multipliers_when_the_penalty_halves(xs, y, C):
     before, after = (solved(np.c_[xs], y, penalty).alpha for penalty in (C, C / 2))
-    assert np.allclose(before, np.array(alpha, float))
-    moved = "".join(np.array([*"PQRS"])[~np.isclose(before, after)])
-    return {"": "none of them", "QR": "those of Q and R", "PQRS": "all four"}[moved]
+    assert np.allclose(before / float(C), [0, 1, 1, 0])
+    assert np.allclose(after[1:3], float(C / 2))
+    return after[0]

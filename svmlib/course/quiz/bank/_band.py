@@ -7,7 +7,7 @@ from typing import NamedTuple
 from svmlib.course.quiz import Draw
 from svmlib.course.quiz.bank._pencil import Vector, dot, sign, times
 
-GRID = list(product(range(-4, 5), repeat=2))
+GRID: list[Vector] = list(product(range(-4, 5), repeat=2))
 
 
 class Band(NamedTuple):
@@ -26,7 +26,7 @@ class Band(NamedTuple):
 def diagonal_band(draw: Draw, gap: int, others: int) -> Band:
     """Return a band at 45 degrees whose edges are `gap` apart along either axis.
 
-    Beside its three support vectors there are `others` points, of alternating classes.
+    Beside its three support vectors there are `others` points: at most one a class.
     """
     normal, label = (sign(draw), sign(draw)), sign(draw)
     along = (-normal[1], normal[0])
@@ -46,7 +46,7 @@ def diagonal_band(draw: Draw, gap: int, others: int) -> Band:
     X.append(draw.choice(facing))
     share = Fraction(second - dot(along, X[2]), second - first)
     y = [label, label, -label]
-    for side in (-1, 1, -1)[:others]:
+    for side in (-1, 1)[:others]:
         low, high = (2, 4) if side > 0 else (-gap - 4, -gap - 2)
         X.append(
             draw.choice(x for x in GRID if low <= height[x] <= high and x not in X)

@@ -71,8 +71,9 @@ def one_pass_of_the_perceptron(draw: Draw) -> Number:
     ]
     unsigned, new = combination(mistakes, X), nonzero_point(draw, 2)
     return Number(
-        f"""The perceptron starts from $w = (0, 0)$ and $b = 0$. It has step size 1, and
-        a score of 0 counts as a mistake. It visits these points once, in order.
+        f"""The perceptron starts from $w = (0, 0)$ and $b = 0$. Its bias is the weight
+        of a constant feature 1, its step size is 1, and a score of 0 counts as a
+        mistake. It visits these points once, in order.
         {data_table(X, y)}After this pass, what score does it give the point
         ${tex(new)}$?""",
         answer=dot(w, new) + b,
@@ -102,7 +103,8 @@ def one_pass_of_the_perceptron(draw: Draw) -> Number:
 
 @question(lecture=1, minutes=3)
 def most_updates_of_the_perceptron(draw: Draw) -> Number:
-    w = tuple(size * sign(draw) for size in draw.sample((1, draw.integer(2, 3))))
+    sizes = draw.choice([(1, 2), (1, 3), (2, 3), (1, 4)])
+    w = tuple(size * sign(draw) for size in draw.sample(sizes))
     X = [nonzero_point(draw, 4) for _ in range(3)]
     y = [1 if dot(w, x) > 0 else -1 for x in X]
     margins, squares = functional_margins(X, y, w), [dot(x, x) for x in X]
@@ -110,7 +112,8 @@ def most_updates_of_the_perceptron(draw: Draw) -> Number:
     draw.require(len(set(X)) == 3 and len(set(y)) == 2 and 2 <= least <= 5)
     margin_squared = Fraction(least**2, norm)
     bound = longest / margin_squared
-    draw.require(bound.denominator == 1)
+    # If the nearest point were the longest too, the two could be confused unpunished.
+    draw.require(bound.denominator == 1 and squares[margins.index(least)] < longest)
     return Number(
         rf"""The line ${linear(w)} = 0$ separates these points.
         {data_table(X, y)}A perceptron with no bias starts from $w = 0$. With the margin

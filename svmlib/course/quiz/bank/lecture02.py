@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import dist, gcd, lcm
 
 from svmlib.course.quiz import Choice, Draw, Figure, Number, linear, question, tex
-from svmlib.course.quiz.bank._band import diagonal_band
+from svmlib.course.quiz.bank._band import GRID
 from svmlib.course.quiz.bank._pencil import (
     Vector,
     combination,
@@ -22,15 +22,15 @@ from svmlib.course.quiz.bank._pencil import (
 
 @question(lecture=2, minutes=3)
 def margin_of_a_separator(draw: Draw) -> Number:
-    w = tuple(size * draw.choice((-1, 1)) for size in draw.sample((3, 4)))
+    w = tuple(size * sign(draw) for size in draw.sample((3, 4)))
     b = draw.nonzero(-6, 6)
-    X = [draw.point(-3, 3) for _ in range(4)]
-    scores = [w[0] * u + w[1] * v + b for u, v in X]
+    X = [nonzero_point(draw, 3) for _ in range(4)]
+    scores = [dot(w, x) + b for x in X]
     y = [1 if score > 0 else -1 for score in scores]
     least = min(map(abs, scores))
     draw.require(len(set(X)) == 4 and sum(y) == 0 and least > 1 and least % 5)
-    listed = ", ".join(f"{x} of class {sign:+}" for x, sign in zip(X, y, strict=True))
-    figure = Figure(f"A line separates the points {listed}.", x=(-4, 4), y=(-4, 4))
+    places = ", ".join(f"{x} of class {own:+}" for x, own in zip(X, y, strict=True))
+    figure = Figure(f"A line separates the points {places}.", x=(-4, 4), y=(-4, 4))
     return Number(
         rf"""The line ${linear(w, b)} = 0$ separates the four points in the figure. What
         is its margin $\Delta$, the distance to the nearest of them?""",
@@ -41,9 +41,9 @@ def margin_of_a_separator(draw: Draw) -> Number:
             (Fraction(1, 5), r"The margin is $1/\|w\|$ only in canonical form."),
             (Fraction(least, 25), r"Divide by $\|w\|$, not by $\|w\|^2$."),
         ],
-        solution=rf"""At the points ${", ".join(map(tex, X))}$ the functional margins
-        $y_i f(x_i)$ are ${", ".join(tex(abs(score)) for score in scores)}$. The least
-        is $m = {least}$, and $\|w\| = \sqrt{{9 + 16}} = 5$, so
+        solution=rf"""At the points {listed(X)} the functional margins $y_i f(x_i)$ are
+        {listed(map(abs, scores))}. The least is $m = {least}$, and
+        $\|w\| = \sqrt{{9 + 16}} = 5$, so
         $\Delta = m/\|w\| = {tex(Fraction(least, 5))}$.""",
         given={"X": X, "y": y, "w": w, "b": b},
     )
@@ -90,9 +90,9 @@ def best_bias_for_a_direction(draw: Draw) -> Number:
     middle = (low + high) / 2
     decimals = tuple(map(float, u))
     return Number(
-        rf"""Among the lines $u \cdot x + b = 0$ with the unit normal
-        $u = {tex(decimals)}$, one is farthest from its nearest point while giving each
-        point in the figure a score with the sign of its class. What is its $b$?""",
+        rf"""The score $u \cdot x + b$ has the unit normal $u = {tex(decimals)}$. Which
+        $b$ classifies the points in the figure correctly, with the line as far as
+        possible from the nearest of them?""",
         figure=scatter(X, y),
         answer=-middle,
         wrong=[
@@ -125,16 +125,41 @@ def _equation(w: Vector, through: Vector) -> tuple[str, Vector]:
     return f"${linear(normal)} = {-b}$", (*normal, b)
 
 
+# The optimal normal, and the steps to one support vector from the opposite one and from
+# the other of its own class. In half of them the bisector has the simpler normal.
+_BANDS: list[tuple[Vector, Vector, Vector]] = [
+    ((1, 1), (4, 2), (3, -3)),
+    ((1, 1), (3, 2), (2, -2)),
+    ((1, 2), (2, 3), (2, -1)),
+    ((1, 2), (3, 3), (4, -2)),
+    ((1, 3), (0, 4), (-3, 1)),
+    ((2, 3), (3, 3), (3, -2)),
+]
+
+
 @question(lecture=2, minutes=3)
 def optimal_line_in_a_picture(draw: Draw) -> Choice:
-    X, y, w, _, _ = diagonal_band(draw, gap=draw.choice((2, 4)), others=3)
-    halves = (Fraction(1, 2),) * 2
-    lone = X[2]
-    near, far = sorted(X[:2], key=lambda x: dist(x, lone))
+    # The bisector of the closest opposite pair separates too, so margins must decide.
+    w, across, side = draw.choice(_BANDS)
+    flips, order, label = (sign(draw), sign(draw)), sign(draw), sign(draw)
+    w, across, side = (
+        (flips[0] * u, flips[1] * v)[::order] for u, v in (w, across, side)
+    )
+    near = draw.choice(x for x in GRID if {minus(x, across), minus(x, side)} <= {*GRID})
+    lone, far = minus(near, across), minus(near, side)
+    X, y = [near, far, lone], [label, label, -label]
+    for own, way in ((lone, -1), (near, 1), (lone, -1)):
+        places = [
+            x
+            for x in GRID
+            if x not in X and all(way * dot(n, minus(x, own)) > 0 for n in (w, across))
+        ]
+        draw.require(places)
+        X.append(draw.choice(places))
+        y.append(way * label)
     pairs = [dist(X[i], X[j]) for i in range(6) for j in range(i) if y[i] != y[j]]
     draw.require(sorted(pairs)[1] > dist(near, lone))
-    middle = combination(halves, (near, lone))
-    across = minus(near, lone)
+    middle = combination((Fraction(1, 2),) * 2, (near, lone))
     right, bisector, edge, slanted = lines = [
         _equation(w, middle),
         _equation(across, middle),
@@ -143,14 +168,14 @@ def optimal_line_in_a_picture(draw: Draw) -> Choice:
     ]
     edges = [_equation(w, x)[0] for x in (near, lone)]
     return Choice(
-        "Which line is the optimal hyperplane of these six points?",
+        "Which line separates these six points with the greatest margin?",
         figure=scatter(X, y),
         right=right[0],
         wrong=[
             (
                 bisector[0],
-                f"""That bisects the closest opposite pair, {listed((near, lone))}. But
-                ${tex(far)}$ is then nearer to the line than they are, or beyond it.""",
+                f"""That bisects the closest opposite pair, {listed((near, lone))}. It
+                separates the classes, but passes too near ${tex(far)}$.""",
             ),
             (
                 edge[0],

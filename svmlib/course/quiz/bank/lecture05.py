@@ -13,59 +13,66 @@ from svmlib.course.quiz.bank._pencil import (
     times,
 )
 
-CONDITIONS = (
-    "stationarity",
-    "primal feasibility",
-    "dual feasibility",
-    "complementary slackness",
-)
+PRIMAL, DUAL = "primal feasibility", "dual feasibility"
+SLACKNESS = "complementary slackness"
 
 
-@question(lecture=5, minutes=3)
+@question(lecture=5, minutes=4)
 def broken_kkt_condition(draw: Draw) -> Choice:
     x, normals = nonzero_point(draw, 3), [nonzero_point(draw, 2) for _ in range(2)]
-    broken, size, slack = (
-        draw.choice(CONDITIONS),
-        draw.integer(1, 2),
-        draw.integer(1, 3),
-    )
-    # A multiplier and a value for each constraint: one pair is sound in every variant.
-    suspect = {
-        "stationarity": draw.choice([(0, slack), (size, 0)]),
-        "primal feasibility": (0, -slack),
-        "dual feasibility": (-size, 0),
-        "complementary slackness": (size, slack),
-    }[broken]
-    sound = draw.choice([(0, draw.integer(1, 3)), (draw.integer(1, 2), 0)])
-    alpha, values = zip(*draw.sample([suspect, sound]), strict=True)
-    offsets = [value - dot(a, x) for value, a in zip(values, normals, strict=True)]
-    combined = combination(alpha, normals)
-    gradient = times(-1, combined) if broken == "stationarity" else combined
     (s, t), (u, v) = normals
-    draw.require(s * v != t * u and any(alpha))
+    draw.require(s * v != t * u)
+    # One fault shows only in the multipliers and the others only in the constraints'
+    # values, so every variant needs both worked out.
+    faults = [(), (PRIMAL,), (SLACKNESS,)]
+    outcomes = [*faults, *((DUAL, *fault) for fault in faults)]
+    broken, slack = draw.choice(outcomes), draw.integer(1, 3)
+    multiplier = draw.integer(2, 3) * (-1 if DUAL in broken else 1)
+    pairs = (
+        [(multiplier, slack), (0, 0)]
+        if SLACKNESS in broken
+        else [(multiplier, 0), (0, -slack if PRIMAL in broken else slack)]
+    )
+    alpha, values = zip(*draw.sample(pairs), strict=True)
+    offsets = [value - dot(a, x) for value, a in zip(values, normals, strict=True)]
+    gradient = combination(alpha, normals)
     p = minus(x, gradient)
     constraints = [
         rf"c_{i} = {linear(a, k)} \ge 0"
         for i, (a, k) in enumerate(zip(normals, offsets, strict=True), 1)
     ]
     products = [a * c for a, c in zip(alpha, values, strict=True)]
-    findings = [
-        rf"""Stationarity needs $\nabla F = x - p$, which is ${tex(gradient)}$, to equal
-        $\alpha_1 \nabla c_1 + \alpha_2 \nabla c_2$, which is ${tex(combined)}$.""",
-        f"Primal feasibility needs $c_i \\ge 0$, and the values are {listed(values)}.",
-        rf"Dual feasibility needs $\alpha_i \ge 0$, and these are {listed(alpha)}.",
-        rf"""Complementary slackness needs $\alpha_i c_i = 0$, and the products are
-        {listed(products)}.""",
+    needs = {
+        DUAL: rf"$\alpha_i \ge 0$, and the multipliers are {listed(alpha)}",
+        PRIMAL: rf"$c_i \ge 0$, and the values are {listed(values)}",
+        SLACKNESS: rf"$\alpha_i c_i = 0$, and the products are {listed(products)}",
+    }
+    found = {
+        name: f"""{name.capitalize()} {"fails" if name in broken else "holds"}: it needs
+        {need}."""
+        for name, need in needs.items()
+    }
+    options = {names: " and ".join(names) or "none of them" for names in outcomes}
+    unknowns = [r"\alpha_1", r"\alpha_2"]
+    equations = [
+        f"{linear(row, symbols=unknowns)} = {entry}"
+        for row, entry in zip(zip(*normals, strict=True), gradient, strict=True)
     ]
-    found = dict(zip(CONDITIONS, findings, strict=True))
     return Choice(
         rf"""We minimise $F = \tfrac12 \|x - p\|^2$, where $p = {tex(p)}$, subject to
         {listed(constraints)}. The Lagrangian is $L = F - \alpha_1 c_1 - \alpha_2 c_2$.
-        Which KKT condition fails at $x = {tex(x)}$ with $\alpha = {tex(alpha)}$?""",
-        right=broken,
-        wrong=[(c, f"That holds. {found[c]}") for c in CONDITIONS if c != broken],
-        solution=f"{' '.join(findings)} So only {broken} fails.",
-        given={"p": p, "normals": normals, "offsets": offsets, "x": x, "alpha": alpha},
+        At $x = {tex(x)}$, take the multipliers that satisfy stationarity. Which of the
+        other KKT conditions fail?""",
+        right=options[broken],
+        wrong=[
+            (option, " ".join(found[c] for c in found if (c in names) != (c in broken)))
+            for names, option in options.items()
+            if names != broken
+        ],
+        solution=rf"""Stationarity says that $\alpha_1 \nabla c_1 + \alpha_2 \nabla c_2$
+        equals $\nabla F = x - p$. That reads {listed(equations)}, so
+        $\alpha = {tex(alpha)}$. {" ".join(found.values())}""",
+        given={"p": p, "normals": normals, "offsets": offsets, "x": x},
     )
 
 
@@ -117,7 +124,7 @@ def multiplier_at_a_maximum(draw: Draw) -> Number:
     gains, limit = draw.point(2, 9), draw.integer(2, 9)
     excess, square = dot(a, gains) - limit, dot(a, a)
     alpha = Fraction(excess, square)
-    draw.require(alpha > 0 and alpha.denominator <= 2)
+    draw.require(alpha > 0 and alpha.denominator in (2, 5))
     coordinates = [
         f"x_{j + 1} = {gains[j]} - " + linear([a[j]], symbols=[r"\alpha"])
         for j in (0, 1)
@@ -165,10 +172,9 @@ def dual_of_a_linear_programme(draw: Draw) -> Number:
         f"{cost} - {entry} \\alpha" for cost, entry in zip(costs, a, strict=True)
     ]
     return Number(
-        rf"""We minimise $F = {linear(costs)}$ subject to ${linear(a, -need)} \ge 0$ and
-        every $x_j \ge 0$. In the Lagrangian, $\alpha$ times the left side of the first
-        constraint is subtracted from $F$, and so is each $\mu_j x_j$. What is $\alpha$
-        at the solution of the dual?""",
+        rf"""We minimise $F = {linear(costs)}$ subject to $c = {linear(a, -need)} \ge 0$
+        and every $x_j \ge 0$. The Lagrangian is $L = F - \alpha c - \sum_j \mu_j x_j$.
+        What is $\alpha$ at the solution of the dual?""",
         answer=best,
         wrong=[
             (

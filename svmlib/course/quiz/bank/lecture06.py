@@ -21,11 +21,11 @@ from svmlib.course.quiz.bank._pencil import (
 @question(lecture=6, minutes=3)
 def bias_from_the_multipliers(draw: Draw) -> Number:
     band = diagonal_band(draw, gap=2, others=1)
-    draw.require(band.alpha[0].denominator <= 4 and band.b)
-    order = [3, *draw.sample(range(3))]
-    X, y = [band.X[i] for i in order], [band.y[i] for i in order]
+    order, origin = [3, *draw.sample(range(3))], draw.point(-2, 2)
+    X, y = [minus(band.X[i], origin) for i in order], [band.y[i] for i in order]
     alpha = [band.alpha[i] for i in order]
-    w, b = band.w, band.b
+    w, b = band.w, band.b + dot(band.w, origin)
+    draw.require(band.alpha[0].denominator <= 4 and b)
     signed = [label * a for label, a in zip(y, alpha, strict=True)]
     terms = linear(signed, symbols=[tex(x) for x in X])
     shown = data_table(X, y, (r"$\alpha_i$", alpha))
@@ -148,10 +148,12 @@ def gap_of_a_feasible_pair(draw: Draw) -> Number:
 
 @question(lecture=6, minutes=2)
 def margin_from_the_multipliers(draw: Draw) -> Number:
-    length = draw.choice((4, 6, 8, 10))
-    total = length**2 // 2
-    first, second = sorted(draw.sample(range(1, total), 2))
-    alpha = (first, second - first, total - second)
+    length = draw.integer(3, 12)
+    total = length**2 / 2
+    first, second = sorted(draw.sample(range(1, 5 * length**2), 2))
+    tenths = (first, second - first, 5 * length**2 - second)
+    draw.require(all(n % 10 for n in tenths))
+    alpha = [n / 10 for n in tenths]
     side = draw.choice(("positive", "negative"))
     return Number(
         rf"""At the optimum of a hard-margin SVM, the support vectors of the {side}
@@ -170,10 +172,10 @@ def margin_from_the_multipliers(draw: Draw) -> Number:
                 total.""",
             ),
         ],
-        solution=rf"""These multipliers sum to {total}. Since $\sum_i \alpha_i y_i = 0$,
-        so do those of the other class, and the total is {2 * total}. At the optimum
-        $\sum_i \alpha_i = \|w\|^2$, so $\|w\| = {length}$ and
-        $\Delta = 1/\|w\| = {tex(Fraction(1, length))}$.""",
+        solution=rf"""These multipliers sum to ${tex(total)}$. Since
+        $\sum_i \alpha_i y_i = 0$, so do those of the other class, and the total is
+        {length**2}. At the optimum $\sum_i \alpha_i = \|w\|^2$, so $\|w\| = {length}$
+        and $\Delta = 1/\|w\| = {tex(Fraction(1, length))}$.""",
         given={"alpha": alpha},
     )
 
@@ -212,7 +214,7 @@ def two_exact_solvers() -> Choice:
     return Choice(
         """Two solvers find exact solutions of the same hard-margin dual, on separable
         data with both classes. On what can they disagree?""",
-        right="which points are support vectors",
+        right="which multipliers are positive",
         wrong=[
             (
                 "which points are on the margin",
@@ -232,7 +234,8 @@ def two_exact_solvers() -> Choice:
         ],
         solution=r"""The hyperplane is unique, but the multipliers need not be. Label
         the corners $(\pm 1, \pm 1)$ of a square by their first coordinate. The top two
-        corners can be the only support vectors, and so can the bottom two.""",
+        corners can be the only ones with positive multipliers, the only support
+        vectors, and so can the bottom two.""",
     )
 
 

@@ -19,11 +19,11 @@ from svmlib.course.quiz.bank._pencil import (
 def soft_margin_objective(draw: Draw) -> Number:
     normal, b = (sign(draw), sign(draw)), draw.integer(-1, 1)
     w = times(Fraction(1, 2), normal)
-    C, y = draw.integer(2, 4), draw.sample((1, 1, -1, -1, sign(draw)))
-    grid = product(range(-3, 4), repeat=2)
+    C, y = draw.integer(2, 9), draw.sample((1, 1, -1, -1, sign(draw)))
+    grid = product(range(-4, 5), repeat=2)
     doubled = {(u, v): normal[0] * u + normal[1] * v + 2 * b for u, v in grid}
     # Wrong, inside the margin, on the margin line, and two beyond it.
-    halves = [-draw.integer(1, 3), 1, 2, *draw.point(3, 4)]
+    halves = [-draw.integer(3, 5), 1, 2, *draw.point(3, 4)]
     X = [
         draw.choice(x for x in doubled if doubled[x] == label * half)
         for label, half in zip(y, halves, strict=True)
@@ -108,8 +108,8 @@ def point_that_cannot_be_optimal(draw: Draw) -> Choice:
     points = [point(kind, place), *(point(*other) for other in others)]
     right, *options = (text for text, _ in points)
     return Choice(
-        f"""A soft-margin SVM with $C = {C}$ has been solved exactly. Which pair of
-        values can *not* belong to one of its training points?""",
+        f"""A soft-margin SVM with $C = {C}$ has been solved exactly, and has the score
+        $f$. Which pair of values can *not* belong to one of its training points?""",
         right=right,
         wrong=[
             (option, f"That is possible. {allowed[other]}")
@@ -163,59 +163,51 @@ def middle_of_the_optimal_biases(draw: Draw) -> Number:
 
 
 @question(lecture=9, minutes=4)
-def multipliers_when_the_penalty_halves(draw: Draw) -> Choice:
-    outcomes = ["none of them", "those of Q and R", "all four", "those of P and S"]
-    right, gap = draw.choice(outcomes[:3]), draw.integer(1, 2)
-    low, label, (left, beyond) = draw.integer(-3, 2), sign(draw), draw.point(1, 3)
-    xs, span = [low - left, low, low + gap, low + gap + beyond], left + gap + beyond
-    y, hard = [-label, -label, label, label], Fraction(2, gap**2)
-    C = draw.choice(
-        [
-            Fraction(1, 4),
-            Fraction(1, 3),
-            Fraction(1, 2),
-            *map(Fraction, (1, 2, 3, 5, 6)),
-        ]
-    )
-    alpha, half = min(C, hard), C / 2
-    rise = half * gap * span  # Of the score from P to S, if only Q and R count.
-    draw.require(alpha * gap * span > 2 and half != hard and rise != 2)
-    draw.require(right == outcomes[0 if half > hard else 1 if rise > 2 else 2])
-    trial = rf"""The multipliers of Q and R no longer fit in the box, so try
-        $\alpha_Q = \alpha_R = {tex(half)}$ with the others 0. Then
-        $|w| = {tex(half)} \cdot {gap}$, and over the distance {span} from P to S the
-        score changes by ${tex(rise)}$. To keep both out of the margin it must change by
-        at least 2."""
-    solutions = [
-        rf"""The multipliers ${tex(alpha)}$ are below the old bound, so they solve the
-        hard-margin problem. The new bound ${tex(half)}$ still allows them. The best
-        point of a set is also the best of any smaller set that contains it, so nothing
-        changes.""",
-        f"{trial} It does, so the trial is optimal, and P and S keep their zeros.",
-        f"""{trial} It does not, so the wider band reaches P and S, which become support
-        vectors too.""",
-    ]
-    whys = [
-        f"""The multipliers of Q and R are above the new bound, ${tex(half)}$, so they
-        must fall.""",
-        "$C$ is only an upper bound. A multiplier that stays under it need not move."
-        if half > hard
-        else "Theirs do fall, but then $w$ is shorter, and the band reaches P and S.",
-        f"The box still holds the old solution, since ${tex(alpha)} < {tex(half)}$."
-        if half > hard
-        else "The band widens, but P and S stay outside it, with zero multipliers.",
-        """P and S lie beyond their margin lines. That can change only if the
-        multipliers of Q and R do.""",
-    ]
-    return Choice(
+def multipliers_when_the_penalty_halves(draw: Draw) -> Number:
+    gap, span = draw.integer(1, 2), draw.integer(4, 6)
+    # With only Q and R at the bound, the score changes by C gap span from P to S. That
+    # is more than 2 before C is halved, and less afterwards.
+    C = Fraction(draw.integer(1, 5), draw.integer(2, 9))
+    half = C / 2
+    rise = half * gap * span
+    draw.require(1 < rise < 2 and Fraction(2, gap**2) > C)
+    alpha = (2 - rise) / span**2
+    draw.require(alpha.denominator <= 100)
+    first, label = draw.integer(-5, 1), sign(draw)
+    second = first + draw.integer(1, span - gap - 1)
+    xs, y = [first, second, second + gap, first + span], [-label, -label, label, label]
+    return Number(
         rf"""A linear soft-margin SVM is trained on the four points in the figure. With
-        $C = {tex(C)}$ the solution has $\alpha_Q = \alpha_R = {tex(alpha)}$ and
-        $\alpha_P = \alpha_S = 0$. Now $C$ is halved. Which multipliers change?""",
+        $C = {tex(C)}$ the solution has $\alpha_Q = \alpha_R = C$ and
+        $\alpha_P = \alpha_S = 0$. Now $C$ is halved. Q and R stay at the bound, and the
+        band widens. What is the new $\alpha_P$?""",
         figure=scatter([(x,) for x in xs], y, "PQRS"),
-        right=right,
-        wrong=[pair for pair in zip(outcomes, whys, strict=True) if pair[0] != right],
-        solution=solutions[outcomes.index(right)],
-        given={"xs": xs, "y": y, "C": C, "alpha": [0, alpha, alpha, 0]},
+        answer=alpha,
+        wrong=[
+            (
+                0,
+                """That would leave $w$ so short that the band covers P or S. A point
+                with a zero multiplier must stay out of it.""",
+            ),
+            (
+                half,
+                """Only a point inside the band must be at the bound. P stops the band
+                at its edge, as a free support vector.""",
+            ),
+            (
+                Fraction(2, span**2),
+                "That lets P and S supply all of $w$. Q and R still supply a part.",
+            ),
+        ],
+        solution=rf"""Now $\alpha_Q = \alpha_R = {tex(half)}$, and
+        $\sum_i \alpha_i y_i = 0$ makes $\alpha_S = \alpha_P$. So
+        $|w| = {span} \alpha_P + {tex(half * gap)}$. With $\alpha_P = 0$ the score would
+        change by only ${tex(rise)}$ over the distance {span} from P to S, and it takes
+        2 to keep both out of the band. So all four multipliers move: P and S become
+        support vectors, on the edges of the band. Then
+        $|w| = {tex(Fraction(2, span))}$, which gives $\alpha_P = {tex(alpha)}$, less
+        than the bound.""",
+        given={"xs": xs, "y": y, "C": C},
     )
 
 
