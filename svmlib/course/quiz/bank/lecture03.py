@@ -32,7 +32,8 @@ def primal_by_hand(draw: Draw) -> Number:
     ]
     return Number(
         rf"""Minimise $\tfrac12 \|w\|^2$ subject to $y_i (w \cdot x_i + b) \ge 1$ for
-        these three points. (Add the first constraint to each of the others.)
+        these three points. Hint: the sum of the first constraint and any other has no
+        $b$ in it.
         {data_table(X, y)}What is $b$ at the solution?""",
         answer=b,
         wrong=[

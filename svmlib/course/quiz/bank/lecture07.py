@@ -217,9 +217,9 @@ def combining_two_kernels() -> Choice:
                 each.""",
             ),
             (
-                "$k_1 + 2 k_2$",
-                r"""That is a kernel: list the features of $k_1$, and then $\sqrt2$
-                times those of $k_2$.""",
+                "$k_1(-x, -z)$",
+                r"""Changing the inputs first does no harm. If $k_1$ has the feature map
+                $\phi(x)$, this has $\phi(-x)$.""",
             ),
         ],
         solution="""Sums, products and positive multiples of kernels are kernels, but

@@ -85,8 +85,8 @@ def radius_of_one_prediction(draw: Draw) -> Number:
     gamma, slope = 1 / (2 * sigma**2), length / sigma
     radius = abs(score) / slope
     return Number(
-        rf"""With a Gaussian kernel of width $\sigma$, the score changes by at most
-        $\|w\|/\sigma$ per unit of distance. An SVM has the kernel
+        rf"""With the kernel $\exp(-\|x - z\|^2/(2\sigma^2))$, a score changes by at
+        most $\|w\|/\sigma$ per unit of distance. An SVM has the kernel
         $\exp(-\gamma \|x - z\|^2)$ with $\gamma = {tex(gamma)}$, and
         $\|w\|^2 = {length**2}$. It gives a point the score ${score}$. Within what
         distance of that point does this bound guarantee the same prediction?""",

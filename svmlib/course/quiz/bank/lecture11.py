@@ -219,8 +219,8 @@ def step_before_the_split() -> Choice:
 @question(lecture=11, minutes=1)
 def accuracy_with_a_rare_class() -> Choice:
     return Choice(
-        """In a test set, 2% of the patients are ill. A classifier is right about 97% of
-        the patients. What follows?""",
+        """In a test set, 2% of the patients are ill. A classifier has an accuracy of
+        97% on it. What follows?""",
         right="Calling everyone healthy is more accurate.",
         wrong=[
             (

@@ -20,7 +20,7 @@ def bound_for_a_finite_class(draw: Draw) -> Number:
         probability at most $e^{{-2l\varepsilon^2}}$. Of $N$ classifiers fixed in
         advance, the best makes {mistakes} mistakes on {l} examples. With
         $\ln N = {size}$ and $\ln(1/\eta) = {confidence}$, what bound on its risk holds
-        with probability $1 - \eta$?""",
+        with probability at least $1 - \eta$?""",
         answer=rate + deviation,
         wrong=[
             (

@@ -158,8 +158,9 @@ def limit_of_structural_risk_minimisation() -> Choice:
 @question(lecture=13, minutes=1)
 def vc_dimension_after_a_wide_margin() -> Choice:
     return Choice(
-        r"""A linear SVM with a bias is trained on 1000 features, and turns out to have
-        $r^2/\Delta^2 = 9$. Which $h$ makes the VC bound a valid guarantee for it?""",
+        r"""A linear SVM with a bias, on 1000 features, turns out to have
+        $r^2/\Delta^2 = 9$. What is the least $h$ that makes the VC bound valid for
+        it?""",
         right=1001,
         wrong=[
             (

@@ -118,8 +118,8 @@ def second_order_partner(draw: Draw) -> Choice:
     rows = sorted(zip(names, [top - s for s in slopes], curvatures, strict=True))
     return Choice(
         rf"""SMO will raise $\beta_i = y_i\alpha_i$, along which the dual has the slope
-        $g_i = {top}$. Each of four other multipliers is free to fall. $D_{{ij}}$ is a
-        distance in feature space.
+        $g_i = {top}$. Each of four other multipliers is free to fall. $D_{{ij}}$ is the
+        distance between points $i$ and $j$ in feature space.
         {table(["$j$", "$g_j$", "$D_{ij}^2$"], rows)} Which $j$ does second-order
         selection pick?""",
         right=names[2],

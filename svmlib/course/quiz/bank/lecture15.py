@@ -32,7 +32,8 @@ def winner_of_the_vote(draw: Draw) -> Choice:
     rows = [(f"{a} against {c}", f) for (a, c), f in scores.items()]
     return Choice(
         f"""One-against-one has these scores at a point, each positive in favour of the
-        class named first. A tie in votes goes to the greater total score.
+        class named first. A tie in votes goes to the class with the greater total: the
+        sum of its three scores, each signed so that a win is positive.
         {table(["SVM", "score"], rows)} Which class is predicted?""",
         right=first,
         wrong=[
