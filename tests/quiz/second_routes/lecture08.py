@@ -4,8 +4,11 @@ from svmlib.kernels import Gaussian
 
 
 def score_with_a_gaussian_kernel(X, y, alpha, b, new):
-    values = Gaussian.from_gamma(np.log(2))(X, [new])[:, 0]
-    return np.multiply(alpha, y) @ values + b
+    # A weight vector in the space of the power series, which is short near the origin.
+    points = np.array([*X, new]) - np.mean([*X, new], axis=0)
+    features = Gaussian.from_gamma(np.log(2)).features(points, degree=12)
+    w = np.multiply(alpha, y) @ features[:-1]
+    return w @ features[-1] + b
 
 
 def degree_that_counts_most(x, sigma):

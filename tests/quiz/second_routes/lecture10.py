@@ -4,8 +4,10 @@ from svmlib.losses import C_from_lambda, hinge, hinge_objective, zero_one
 
 
 def hinge_against_the_count(y, scores):
-    margins = np.multiply(y, scores)
-    return hinge(margins).sum() - zero_one(margins).sum()
+    # The hinge is the integral of the 0-1 loss as its threshold rises to 1.
+    margins, thresholds = np.multiply(y, scores), np.arange(0.95, -3, -0.1)
+    area = 0.1 * sum(zero_one(margins - t).sum() for t in thresholds)
+    return area - zero_one(margins).sum()
 
 
 def penalty_from_the_averaged_form(lam, size):
