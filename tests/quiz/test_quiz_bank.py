@@ -102,8 +102,9 @@ def test_a_generator_agrees_with_its_second_route(question):
     if isinstance(variants[0], Choice):
         check_no_give_away(variants)
     else:
-        commonest = max(Counter(variant.answer for variant in variants).values())
-        assert commonest <= VARIANTS / 2, "one answer is usually right"
+        answers = Counter(variant.answer for variant in variants)
+        assert max(answers.values()) <= VARIANTS / 2, "one answer is usually right"
+        assert len(answers) >= 4, "fewer answers than a choice has options"
 
 
 @each(QUESTIONS)
