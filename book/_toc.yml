@@ -39,6 +39,8 @@ parts:
       - file: lectures/16_feature_spaces
       - file: lectures/17_probabilities
       - file: lectures/18_regression_and_novelty
+      - file: lectures/19_why_bounds_hold
+      - file: lectures/20_margins_today
   - caption: Homework and reference
     chapters:
       - file: book/schedule
