@@ -6,17 +6,22 @@ from fractions import Fraction
 from functools import cache
 from importlib import import_module
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy.stats import binom
 
+from svmlib.course.cli import build_parser
+from svmlib.course.folder import lectures, number_in_name
 from svmlib.course.quiz import Choice, Number
 from svmlib.course.quiz.exam.mathml import to_mathml
+from svmlib.course.quiz.exam.selection import on_lectures, select
 from svmlib.course.quiz.loading import load_questions
 from svmlib.course.quiz.markup import to_html
 from svmlib.course.quiz.model import SITE_VARIANTS
 
+ROOT = Path(__file__).parents[2]
 VARIANTS = 200
 LARGEST = 1000  # A module of second routes may raise it: LARGEST = {name: limit}.
 QUESTIONS = list(load_questions().values())
@@ -141,6 +146,24 @@ def test_no_habit_beats_guessing_on_the_concept_questions(habit):
     ]
     chance = np.mean([1 / len(variant.options) for variant in variants])
     assert len(wins) <= binom.ppf(0.99, len(variants), chance), wins
+
+
+@pytest.mark.parametrize("path", lectures(ROOT), ids=lambda path: path.stem)
+def test_a_lecture_has_five_questions_and_half_are_generators(path):
+    own = [q for q in QUESTIONS if q.lecture == number_in_name(path.name)]
+    assert len(own) >= 5
+    assert 2 * sum(question.generated for question in own) >= len(own)
+
+
+def test_the_bank_can_fill_each_quiz_of_the_teaching_plan():
+    manual = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
+    plan = re.findall(r"(?m)^\| \d \| `([\d,-]+)` \| (\d+) \|", manual)
+    assert len(plan) == 7
+    for named, minutes in plan:
+        numbers = build_parser().parse_args(["quiz", "--lectures", named]).lectures
+        offered = on_lectures(load_questions(), numbers)
+        chosen = select(offered, "seed", minutes=int(minutes), unseen=True)
+        assert {question.lecture for question in chosen} == set(numbers)
 
 
 def test_the_checks_can_fail():
