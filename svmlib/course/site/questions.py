@@ -74,7 +74,8 @@ class QuestionDirective(SphinxDirective):
         answer = nodes.admonition("", nodes.title("", title), classes=["solution"])
         answer += _tex(rf"\phantomsection\label{{{label}}}")
         answer += self._parse(placing.written_answer(variant))
-        return [asked, answer]
+        whole = _tex(r"\begingroup\tcbset{course/.append style=unbreakable}")
+        return [whole, asked, _tex(r"\endgroup"), answer]
 
     def _parse(self, markdown: str) -> list[nodes.Node]:
         holder = nodes.Element()

@@ -22,8 +22,9 @@ def poll(name: str, site: Site) -> Tag:
     lead, items, notes = "Answer:", "", ""
     for letter, option in lettered(options_of(variant)).items():
         kind = "right" if option.right else "wrong"
-        # A small fraction cannot be read from the back.
-        words = to_html(option.text.replace(r"\tfrac", r"\dfrac"), inline=True)
+        words = to_html(option.text, inline=True)
+        if isinstance(option.value, Rational):  # To be read from the back.
+            words = words.replace(r"\tfrac", r"\dfrac")
         items += f'<li class="{kind}"><b>{letter}</b><span>{words}</span></li>'
         if option.right:
             lead = f"{letter}."
