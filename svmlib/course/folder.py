@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from importlib.resources import files
 from itertools import count
 from pathlib import Path
@@ -13,6 +14,7 @@ from svmlib.course.errors import CourseError
 COURSE_FOLDERS = ("book", "lectures", "homework/student")
 NOTEBOOKS = Path("notebooks")  # The students' edition, made from the lectures.
 TABLE_OF_CONTENTS = Path("book", "_toc.yml")
+_LISTED = re.compile(r"""\b(?:file|glob): *["']?([^\n"',}\]]+)""")
 
 
 def find_course() -> Path:
@@ -36,6 +38,20 @@ def lecture_files(course: Path) -> list[Path]:
     """Return the sources in the lectures folder, in the book or not."""
     found = (course / "lectures").glob("[!.]*")
     return sorted(path for path in found if path.suffix in (".ipynb", ".md"))
+
+
+def listed_lectures(course: Path) -> list[str]:
+    """Return the lectures in the contents, in order. PyYAML is in the course extra."""
+    sources = [f"lectures/{path.name}" for path in lecture_files(course)]
+    contents = (course / TABLE_OF_CONTENTS).read_text("utf-8", errors="replace")
+    entries = _LISTED.findall(re.sub(r"(?m)(?:^|\s)#.*", "", contents))
+    found = (
+        page
+        for entry in map(str.strip, entries)
+        for page in sources
+        if any(fnmatchcase(page, entry + end) for end in ("", ".ipynb", ".md"))
+    )
+    return list(dict.fromkeys(found))
 
 
 def number_in_name(name: str) -> int | None:

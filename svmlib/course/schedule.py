@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from svmlib.course.errors import CourseError
-from svmlib.course.folder import lecture_files, number_in_name
+from svmlib.course.folder import lecture_files, listed_lectures, number_in_name
 from svmlib.course.outline import Section, read_sections
 from svmlib.course.settings import SETTINGS, mapping, read_yaml, sequence, text
 
@@ -154,7 +154,9 @@ class _Lectures:
     """Finds what a schedule's words name: 5, 6b, a file's name or a section's label."""
 
     def __init__(self, course: Path) -> None:
-        self._paths = lecture_files(course)
+        # Of two lectures with one number, it belongs to the first in the contents.
+        listed = [course / page for page in listed_lectures(course)]
+        self._paths = list(dict.fromkeys([*listed, *lecture_files(course)]))
         self._outline = cache(read_sections)
 
     def portions(self, names: object, where: str) -> list[Portion]:

@@ -44,11 +44,18 @@ def course(tmp_path):
     (tmp_path / "lectures/07_short.md").write_text("# Short\n\n{minutes=7}\n## One\n")
     (tmp_path / "book/schedules").mkdir(parents=True)
     (tmp_path / "book/schedules/2.yml").write_text("classes: [teach: 6a, teach: 6b]")
+    (tmp_path / "book/_toc.yml").write_text("- file: lectures/07_short\n")
     return tmp_path
 
 
 def read(course, text):
     return read_schedule(course, yaml.load(text, yaml.BaseLoader))
+
+
+def test_a_number_stays_with_the_listed_lecture_when_a_namesake_arrives(course):
+    (course / "lectures/07_new.md").write_text("# New\n\n{minutes=60}\n## One\n")
+    classes, _ = read(course, "classes: [teach: 7, teach: 07_new]")
+    assert [meeting.minutes for meeting in classes] == [12, 65]
 
 
 def test_sections_are_read_from_the_source(course):

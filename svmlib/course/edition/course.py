@@ -1,8 +1,6 @@
 """Make the students' edition of a course: the one converter behind every copy."""
 
-import re
 from dataclasses import dataclass, field, replace
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from svmlib.course import folder
@@ -13,8 +11,6 @@ from svmlib.course.edition.references import References, Target
 from svmlib.course.edition.sources import read_cells
 from svmlib.course.errors import CourseError
 from svmlib.course.quiz.placing import Questions
-
-_LISTED = re.compile(r"""\b(?:file|glob): *["']?([^\n"',}\]]+)""")
 
 
 @dataclass
@@ -32,7 +28,7 @@ def convert(course: Path) -> Edition:
     for path in sorted((course / "book").glob("*.md")):
         _index_page(references, _text(path), f"book/{path.name}")
 
-    listed = _listed(course)
+    listed = folder.listed_lectures(course)
     others = [f"lectures/{path.name}" for path in folder.lectures(course)]
     dropped = [page for page in others if page not in listed]
     references.dropped.update(dropped)
@@ -58,20 +54,6 @@ def convert(course: Path) -> Edition:
         own = replace(references, targets=references.targets | lecture.targets())
         edition.notebooks[Path(lecture.page).name] = lecture.notebook(own)
     return edition
-
-
-def _listed(course: Path) -> list[str]:
-    """Return the lectures in the contents, in order. PyYAML is in the course extra."""
-    sources = [f"lectures/{path.name}" for path in folder.lecture_files(course)]
-    contents = _text(course / folder.TABLE_OF_CONTENTS)
-    entries = _LISTED.findall(re.sub(r"(?m)(?:^|\s)#.*", "", contents))
-    found = (
-        page
-        for entry in map(str.strip, entries)
-        for page in sources
-        if any(fnmatchcase(page, entry + end) for end in ("", ".ipynb", ".md"))
-    )
-    return list(dict.fromkeys(found))
 
 
 def _index_page(references: References, text: str, page: str) -> None:
