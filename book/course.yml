@@ -15,7 +15,7 @@ staff:
 repository: ""
 
 schedule:
-  # One of the plans in book/schedules: 6, 12 or 17 classes of 75 minutes.
+  # One of the plans in book/schedules: 6, 12, 17 or 22 classes of 75 minutes.
   plan: 17
   # A date for each class, such as [2027-01-12, 2027-01-14, ...].
   dates: []

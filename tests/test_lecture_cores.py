@@ -26,7 +26,7 @@ HOMEWORK = {
     "7": {16, 17, 18},
 }
 # By a plan's number of classes: it teaches every core up to this lecture's.
-TAUGHT_IN_FULL = {17: 15}
+TAUGHT_IN_FULL = {17: 15, 22: 20}
 
 outline = cache(read_sections)
 each_lecture = pytest.mark.parametrize("path", LECTURES, ids=lambda path: path.stem)
@@ -112,7 +112,7 @@ def test_words_are_counted_and_references_are_caught(tmp_path):
     assert reliance_on_optional_sections(sections, sections) == [("One", "e")]
 
 
-@pytest.fixture(scope="module", params=[6, 12, 17])
+@pytest.fixture(scope="module", params=[6, 12, 17, 22])
 def plan(request):
     classes, _ = read_schedule(ROOT, {"plan": str(request.param)})
     assert len(classes) == request.param
