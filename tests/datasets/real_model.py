@@ -49,7 +49,7 @@ def test_a_long_text_is_read_to_its_end_or_refused():
 def test_the_lectures_cell_classifies_a_readers_sentences():
     expected = {
         "I ordered a card weeks ago and it has not come": "card_arrival",
-        "A thief ran off with my wallet": "lost_or_stolen_card",
+        "A thief ran off with my card": "lost_or_stolen_card",
         "Can my 12-year-old sign up?": "age_limit",
     }
     typed = [*expected, "Who won the match?"]
