@@ -19,6 +19,8 @@ _SAME_SUM = 1e-12
 # A primal value under this share of the price of missing every target by one unit is
 # an exact fit. Only a huge C gets there, and multiplies rounding into the gap.
 _EXACT_FIT = 1e-6
+# Products of two numbers within this factor of 1 neither overflow nor vanish.
+_RANGE = 1e100
 
 
 class BoxDual:
@@ -169,6 +171,12 @@ class Regression(BoxDual):
             )
             spread = max(usual, large / 1000)
         self._unit = float(max(spread, epsilon) or abs(middle) or 1.0)
+        if not all(1 / _RANGE < size < _RANGE for size in (self._unit, C.max())):
+            raise ValueError(
+                f"With a spread of {self._unit:.0e} in y and C={C.max():.0e}, the "
+                "objective could overflow or underflow float64. Rescale y, epsilon and "
+                "C by one factor."
+            )
 
     def unit(self, b: Array) -> float:
         return self._unit

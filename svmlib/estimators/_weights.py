@@ -88,5 +88,5 @@ def as_sample_weight(sample_weight: Any, n_points: int) -> Array:
             "price of a row's slack; use 0 to leave the row out."
         )
     if not weights.any():
-        raise ValueError("Every sample weight is zero, which leaves no class to fit.")
+        raise ValueError("Every sample weight is zero, which leaves no row to fit.")
     return weights

@@ -174,9 +174,13 @@ def run_interior(
         w, excess = point.z[:d], -_shortfall(features, sided, point.z)
         # Where the tube has no width, both sides of a box stay large and cancel.
         net = np.bincount(rows, point.alpha * y)[rows] * y
-        alpha = guess_bounds(np.maximum(net, 0), excess / unit(point), sided)
-        if not stopped:
-            alpha, w = polish(features, sided, alpha, budget, unit(point))
+        alpha = np.maximum(net, 0)
+        if dual.unit_moves and _beyond_proof(space, alpha, tol * unit(point)):
+            alpha = np.abs(sided.feasible(net * y))
+        else:
+            alpha = guess_bounds(alpha, excess / unit(point), sided)
+            if not stopped:
+                alpha, w = polish(features, sided, alpha, budget, unit(point))
     return conclude(
         space,
         dual,
@@ -195,6 +199,12 @@ def _score_size(X: Matrix, dual: BoxDual) -> float:
     if not dual.unit_moves:
         return dual.unit(np.zeros(1))
     return float(np.abs(dual.totals).sum() * (column_scales(X) ** 2).max())
+
+
+def _beyond_proof(space: FeatureSpace, alpha: Array, allowed: float) -> bool:
+    """Whether kernel sums round by more than is allowed, which no polishing mends."""
+    rounding = EPS * space.lengths.max() * (alpha @ space.lengths)
+    return bool(rounding > allowed) and not has_own_features(space)
 
 
 def _shortfall(X: Matrix, dual: Stack, z: Array) -> Array:

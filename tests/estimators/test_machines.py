@@ -17,6 +17,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from svmlib import SVC, SVR, NuSVC, OneClassSVM, certify, datasets
 from svmlib.certificate import check_nu_svc, check_one_class, check_svr
 from svmlib.kernels import Gaussian, Spectrum
+from svmlib.solvers.auto import _choice
 
 pytestmark = pytest.mark.filterwarnings("error::sklearn.exceptions.ConvergenceWarning")
 # Written by running this file, and never rewritten.
@@ -201,6 +202,26 @@ def test_a_nu_that_leaves_no_direction_is_refused(n):
         NuSVC(nu=0.1, kernel="linear").fit(X, y)
     with pytest.raises(ValueError, match=r"w = 0.*origin"):
         OneClassSVM(kernel="linear").fit(X - X.mean(axis=0))
+
+
+def test_a_nu_below_the_overlap_is_refused_without_a_long_search(monkeypatch):
+    found, run = [], _choice.run_block
+
+    def recorded(*arguments, **options):
+        found.append(run(*arguments, **options))
+        return found[-1]
+
+    monkeypatch.setattr(_choice, "run_block", recorded)
+    with pytest.raises(ValueError, match="w = 0"):
+        NuSVC(nu=0.1).fit(*datasets.moons(800, noise=0.4))
+    assert 0 < sum(each.n_iter for each in found) <= 30 * 800
+
+
+@pytest.mark.parametrize("unit", [1e-300, 1e200])
+def test_targets_beyond_float64_are_named(unit):
+    X, y = sample(SVR, 30)
+    with pytest.raises(ValueError, match="Rescale y"):
+        SVR(C=unit, epsilon=0).fit(X, unit * y)
 
 
 def test_twins_of_opposite_classes_leave_no_direction_with_any_kernel():

@@ -30,6 +30,8 @@ SMALL, _TIGHTENING, _TIGHTEST = 500, 1e-3, 1e-10
 _FEW_COLUMNS = 200
 # Ordinary problems take under ten two-variable steps a point.
 _STEPS_A_POINT = 100
+# After this many, a mean margin under this share of k(x, x) means a C over 10,000.
+_TRIAL_STEPS_A_POINT, _NARROW = 30, 1e-4
 # Floating-point operations of a factorisation that take as long as one such step.
 _FLOPS_A_STEP = 2000
 
@@ -110,7 +112,16 @@ def _block_then_interior(
     limited = settings.max_iter is not None and settings.max_iter <= patience
     steps = settings.max_iter if limited else patience
 
-    first = _block(space, dual, settings, aim, steps, start)
+    trial = _TRIAL_STEPS_A_POINT * n_points
+    if dual.unit_moves and not limited:
+        # A nu that is nearly too small is a huge C, on which more steps are wasted.
+        first = _block(space, dual, settings, aim, trial, start)
+        narrow = _NARROW * np.abs(first.beta) @ space.lengths**2
+        if first.stop_code == "max_iter" and 1 / first.margin > narrow**0.5:
+            first = _block(space, dual, settings, aim, patience - trial, first.beta)
+            first = first._replace(n_iter=trial + first.n_iter)
+    else:
+        first = _block(space, dual, settings, aim, steps, start)
     proof = first.certificate
     done = proof.converged and proof.kkt_violation <= aim
     if done or settings.clock.spent() or (limited and first.n_iter == steps):
@@ -118,7 +129,7 @@ def _block_then_interior(
     try:
         second = _interior(space, dual, settings)
     except TooManyFeaturesError:
-        if first.n_iter < patience:
+        if first.stop_code != "max_iter":
             return first
         left = None if settings.max_iter is None else settings.max_iter - first.n_iter
         second = _block(space, dual, settings, aim, left, first.beta)
