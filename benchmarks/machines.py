@@ -31,13 +31,13 @@ def cases() -> Iterator[Case]:
     y = scale(np.sin(2 * wide.X[:, :5]).sum(axis=1))
     yield "SVR", "clusters, 100 columns", {"C": 1, "epsilon": 0.2}, wide.X, y
     narrow = problems.clusters(_ROWS, 20, 2)
-    moons = make_moons(_ROWS, noise=0.25, random_state=0)
+    X, y = make_moons(_ROWS, noise=0.25, random_state=0)
     many = problems.clusters(_ROWS, 20, 5)
-    yield "NuSVC", "moons, 2 columns", {"nu": 0.2}, *moons
+    yield "NuSVC", "moons, 2 columns", {"nu": 0.2}, X, y
     yield "NuSVC", "clusters, 20 columns", {"nu": 0.5}, narrow.X, narrow.y
     yield "NuSVC", "clusters, 100 columns", {"nu": 0.1}, wide.X, wide.y
     yield "NuSVC", "clusters, 20 columns, 5 classes", {"nu": 0.3}, many.X, many.y
-    yield "OneClassSVM", "moons, 2 columns", {"nu": 0.1}, *moons
+    yield "OneClassSVM", "moons, 2 columns", {"nu": 0.1}, X, y
     yield "OneClassSVM", "clusters, 20 columns", {"nu": 0.5}, narrow.X, narrow.y
     yield "OneClassSVM", "clusters, 100 columns", {"nu": 0.05}, wide.X, wide.y
 

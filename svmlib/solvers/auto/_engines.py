@@ -97,8 +97,8 @@ class TableEngine:
     ) -> int:
         """Solve the problem ``first`` in place, and return the number of the next."""
         own = slice(edges[first], edges[first + 1])
-        state = State._make(column[own] for column in stacked)
-        rows, y, lower, upper, beta, scores = state
+        state = stacked.part(own)
+        rows, y, lower, upper, beta, scores, _, _ = state
         K, change = _square(self.table, self.lines[rows]), beta.copy()
         while True:
             moved = np.flatnonzero(change)
