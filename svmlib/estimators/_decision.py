@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from svmlib._compiled.formula import FORMULA_KERNELS
 from svmlib._compiled.sums import kernel_sums
 from svmlib._core.arrays import Array, Matrix, as_matrix, dense, row_length, row_tiles
 from svmlib._core.threads import thread_count
@@ -18,6 +19,8 @@ Scorer = Callable[[Matrix], Array]
 _FEW_VECTORS, _FEW_VALUES = 250, 10**7
 # Compiled code takes 32 rows at a time, and so few leave most of its work unused.
 _FEW_ROWS = 4
+# Filling in so many zeros is quicker than setting up a sparse product.
+_FEW_ENTRIES = 2**17
 # Compiled code keeps 32 sums a pair, and a copy of the coefficients that are not 0.
 _MOST_PAIRS, _MOST_COEFFICIENTS = 2**14, 2**21
 # The most numbers in weights that are formed for one prediction.
@@ -45,6 +48,15 @@ def _scorer(model: Any, X: Matrix) -> Scorer:
         return lambda Z: dense(Z @ columns)
     if kernel is None:
         return lambda Z: _summed(model, Z, lambda rows: dense(rows[:, model.support_]))
+
+    entries = (n_vectors + n_rows) * X.shape[-1]
+    if (
+        n_rows <= _FEW_ROWS
+        and entries <= _FEW_ENTRIES
+        and type(kernel) in FORMULA_KERNELS
+    ):
+        vectors = dense(vectors)
+        return lambda Z: _summed(model, dense(Z), lambda rows: kernel(rows, vectors))
 
     def called(Z: Matrix) -> Array:
         return _summed(model, Z, lambda rows: kernel(rows, vectors))
