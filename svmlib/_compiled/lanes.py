@@ -1,9 +1,10 @@
-"""Short vectors of float64 for numba, so that hot loops say what runs side by side.
+"""Short vectors of floats for numba, so that hot loops say what runs side by side.
 
 numba vectorises simple loops by itself, but not ``exp``, a search for the largest
 entry, or a matrix product held in registers. A ``Lanes`` value is an LLVM vector,
 which the compiler maps onto whatever registers the processor has. Arithmetic works
-lane by lane, and a plain number stands for itself in every lane.
+lane by lane, and a plain number stands for itself in every lane. Lanes have the
+precision of the array that they came from; where two precisions meet, the higher wins.
 
 Nothing here checks bounds.
 """
@@ -22,21 +23,26 @@ from numba.extending import (
     type_callable,
 )
 
-_DOUBLE, _INT32, _INT64 = ir.DoubleType(), ir.IntType(32), ir.IntType(64)
+_INT32 = ir.IntType(32)
 
 
 class Lanes(types.Type):
     """The numba type of ``width`` numbers that are worked on at once."""
 
-    def __init__(self, width: int) -> None:
-        self.width = width
-        super().__init__(name=f"Lanes({width})")
+    def __init__(self, width: int, dtype: Any = types.float64) -> None:
+        self.width, self.dtype = width, dtype
+        super().__init__(name=f"Lanes({width}, {dtype})")
+
+
+def _vector_type(lanes: Lanes) -> Any:
+    single = lanes.dtype == types.float32
+    return ir.VectorType(ir.FloatType() if single else ir.DoubleType(), lanes.width)
 
 
 @register_model(Lanes)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, lanes: Lanes) -> None:
-        super().__init__(manager, lanes, ir.VectorType(_DOUBLE, lanes.width))
+        super().__init__(manager, lanes, _vector_type(lanes))
 
 
 def _primitive(define: Callable[..., Any]) -> Any:
@@ -45,18 +51,28 @@ def _primitive(define: Callable[..., Any]) -> Any:
 
 
 def _lanes_among(*kinds: Any) -> Lanes | None:
-    return next((kind for kind in kinds if isinstance(kind, Lanes)), None)
+    lanes = [kind for kind in kinds if isinstance(kind, Lanes)]
+    return max(lanes, key=lambda kind: kind.dtype.bitwidth, default=None)
+
+
+def _converted(builder: Any, value: Any, kind: Lanes, wanted: Lanes) -> Any:
+    if kind.dtype == wanted.dtype:
+        return value
+    convert = builder.fpext if kind.dtype == types.float32 else builder.fptrunc
+    return convert(value, _vector_type(wanted))
 
 
 def _vectors(context: Any, builder: Any, signature: Any, values: Any) -> list[Any]:
     """Return the arguments as vectors, repeating each plain number across one."""
-    width = signature.return_type.width
-    blank = ir.Constant(ir.VectorType(_DOUBLE, width), ir.Undefined)
-    first_lane = ir.Constant(ir.VectorType(_INT32, width), None)
+    wanted = signature.return_type
+    blank = ir.Constant(_vector_type(wanted), ir.Undefined)
+    first_lane = ir.Constant(ir.VectorType(_INT32, wanted.width), None)
     vectors = []
     for kind, value in zip(signature.args, values, strict=True):
-        if not isinstance(kind, Lanes):
-            number = context.cast(builder, value, kind, types.float64)
+        if isinstance(kind, Lanes):
+            value = _converted(builder, value, kind, wanted)
+        else:
+            number = context.cast(builder, value, kind, wanted.dtype)
             single = builder.insert_element(blank, number, _INT32(0))
             value = builder.shuffle_vector(single, blank, first_lane)
         vectors.append(value)
@@ -104,15 +120,38 @@ def repeat(typing: Any, number: Any, width: Any) -> Any:
 
 
 @_primitive
+def zeros_like(typing: Any, array: Any, width: Any) -> Any:
+    """Return ``width`` zeros in the precision of an array."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return ir.Constant(_vector_type(signature.return_type), None)
+
+    return Lanes(width.literal_value, array.dtype)(array, width), generate
+
+
+@_primitive
+def by_precision(typing: Any, lanes: Any, double: Any, single: Any) -> Any:
+    """Return the one of two constants that goes with the precision of ``lanes``."""
+    chosen = 1 if lanes.dtype == types.float64 else 2
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return values[chosen]
+
+    kinds = lanes, double, single
+    return kinds[chosen](*kinds), generate
+
+
+@_primitive
 def load(typing: Any, array: Any, offset: Any, width: Any) -> Any:
     """Return ``array.flat[offset : offset + width]`` of a contiguous array."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        vector = ir.VectorType(_DOUBLE, width.literal_value)
+        vector = _vector_type(signature.return_type)
         address = _address(context, builder, signature, values)
-        return builder.load(builder.bitcast(address, vector.as_pointer()), align=8)
+        address = builder.bitcast(address, vector.as_pointer())
+        return builder.load(address, align=array.dtype.bitwidth // 8)
 
-    return Lanes(width.literal_value)(array, offset, width), generate
+    return Lanes(width.literal_value, array.dtype)(array, offset, width), generate
 
 
 @_primitive
@@ -121,8 +160,9 @@ def store(typing: Any, array: Any, offset: Any, lanes: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         address = _address(context, builder, signature, values)
-        address = builder.bitcast(address, values[2].type.as_pointer())
-        builder.store(values[2], address, align=8)
+        vector = _converted(builder, values[2], lanes, Lanes(lanes.width, array.dtype))
+        address = builder.bitcast(address, vector.type.as_pointer())
+        builder.store(vector, address, align=array.dtype.bitwidth // 8)
 
     return types.void(array, offset, lanes), generate
 
@@ -165,7 +205,7 @@ def lane(typing: Any, lanes: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.extract_element(*values)
 
-    return types.float64(lanes, types.intp), generate
+    return lanes.dtype(lanes, types.intp), generate
 
 
 @_primitive
@@ -174,7 +214,8 @@ def multiply_add(typing: Any, a: Any, b: Any, c: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         a, b, c = _vectors(context, builder, signature, values)
-        return _call(builder, f"llvm.fmuladd.v{a.type.count}f64", a.type, a, b, c)
+        name = f"llvm.fmuladd.v{a.type.count}f{signature.return_type.dtype.bitwidth}"
+        return _call(builder, name, a.type, a, b, c)
 
     return cast(Lanes, _lanes_among(a, b, c))(a, b, c), generate
 
@@ -196,8 +237,9 @@ def as_exponent(typing: Any, lanes: Any) -> Any:
     """Return the numbers whose exponent fields are the lowest bits of ``lanes``."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        integers = ir.VectorType(_INT64, lanes.width)
-        mantissa_bits = ir.Constant(integers, [52] * lanes.width)
+        integers = ir.VectorType(ir.IntType(lanes.dtype.bitwidth), lanes.width)
+        shift = 52 if lanes.dtype == types.float64 else 23
+        mantissa_bits = ir.Constant(integers, [shift] * lanes.width)
         moved = builder.shl(builder.bitcast(values[0], integers), mantissa_bits)
         return builder.bitcast(moved, values[0].type)
 

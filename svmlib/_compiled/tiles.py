@@ -5,7 +5,8 @@ runs the *other* points past it. A tile of products or squared distances is turn
 into kernel values and used while it is still in the first-level cache, so the kernel
 matrix never travels to memory unless the caller asks for it. BLAS is not called:
 there is no second pool of threads to hold back, and each value is summed in one
-fixed order.
+fixed order. Values have the precision of the points' coordinates; sums of them are
+always in double precision.
 """
 
 import math
@@ -18,6 +19,7 @@ from numpy.polynomial import Chebyshev, Polynomial
 from svmlib._compiled.jit import compiled, inlined
 from svmlib._compiled.lanes import (
     as_exponent,
+    by_precision,
     entry,
     if_greater,
     load,
@@ -25,6 +27,7 @@ from svmlib._compiled.lanes import (
     prefetch,
     repeat,
     store,
+    zeros_like,
 )
 from svmlib._compiled.layout import (
     GAUSSIAN,
@@ -46,7 +49,7 @@ _RUN = 32 if _ROOMY else 16
 _HEIGHT = 48
 
 
-def _series_of_power_of_two() -> tuple[float, ...]:
+def _series_of_power_of_two(degree: int) -> tuple[float, ...]:
     """Return the coefficients of (2^r - 1) / r on [-1/2, 1/2], highest power first.
 
     Dropping Chebyshev terms instead of Taylor terms reaches the precision of
@@ -54,25 +57,27 @@ def _series_of_power_of_two() -> tuple[float, ...]:
     """
     taylor = [math.log(2) ** n / math.factorial(n) for n in range(1, _RUN)]
     series = Polynomial(taylor).convert(kind=Chebyshev, domain=[-0.5, 0.5])
-    return tuple(series.cutdeg(9).convert(kind=Polynomial).coef[::-1].tolist())
+    return tuple(series.cutdeg(degree).convert(kind=Polynomial).coef[::-1].tolist())
 
 
-_SERIES = _series_of_power_of_two()
-# Adding this rounds to a whole number and leaves it, biased as an exponent field
-# is, in the lowest bits.
-_ROUNDER = 1.5 * 2.0**52 + 1023
+# For each precision: the series; a number which, when added, rounds to a whole number
+# and leaves that in the lowest bits, biased as an exponent field is; that bias; and the
+# power below which a value counts as 0, so that no slow subnormal number is formed.
+_DOUBLE = _series_of_power_of_two(9), 1.5 * 2.0**52 + 1023, 1023.0, -1023.0
+_SINGLE = _series_of_power_of_two(4), 1.5 * 2.0**23 + 127, 127.0, -60.0
 _LOG2_E = 1 / math.log(2)
 
 
 @inlined
 def _split_power_of_two(t: Any) -> Any:
     """Return ``whole, rest`` with ``2^t = whole * (1 + rest)``, for ``t <= 0``."""
-    t = if_greater(t, -1023.0, t, -1023.0)  # whose exponent field spells 0.0
-    rounded = t + _ROUNDER
-    r = t - (rounded - _ROUNDER)
-    series = multiply_add(r, _SERIES[0], _SERIES[1])
-    for n in range(2, len(_SERIES)):
-        series = multiply_add(series, r, _SERIES[n])
+    terms, rounder, bias, least = by_precision(t, _DOUBLE, _SINGLE)
+    t = if_greater(t, least, t, -bias)  # whose exponent field spells 0.0
+    rounded = t + rounder
+    r = t - (rounded - rounder)
+    series = multiply_add(r, terms[0], terms[1])
+    for n in range(2, len(terms)):
+        series = multiply_add(series, r, terms[n])
     return as_exponent(rounded), series * r
 
 
@@ -117,10 +122,10 @@ class _Strip(NamedTuple):
 
 
 @inlined
-def _aligned_zeros(size: int) -> Array:
+def _aligned_zeros(size: int, dtype: Any) -> Array:
     """Return zeros that start a cache line, so that no load straddles two."""
-    padded = np.zeros(size + 8)
-    skip = (-np.int64(padded.ctypes.data) % 64) // 8
+    padded = np.zeros(size + 16, dtype)
+    skip = (-np.int64(padded.ctypes.data) % 64) // padded.itemsize
     return padded[skip : skip + size]
 
 
@@ -129,10 +134,11 @@ def _new_strip(points: Points) -> _Strip:
     lines, columns = points.n_features, 0
     if points.is_sparse:
         lines, columns = min(lines, STRIP * points.longest_row) + 1, lines
+    dtype = points.values.dtype
     return _Strip(
-        _aligned_zeros(lines * STRIP),
-        np.zeros(STRIP),
-        _aligned_zeros(_HEIGHT * STRIP),
+        _aligned_zeros(lines * STRIP, dtype),
+        np.zeros(STRIP, dtype),
+        _aligned_zeros(_HEIGHT * STRIP, dtype),
         np.zeros(columns, np.uint32),
         np.zeros(lines + 1, np.uint32),
         np.zeros(lines),
@@ -207,7 +213,7 @@ def _dense_tile(formula: Formula, strip: _Strip, others: Points, rows: Indices) 
         for z in group:
             subtract |= entry(norms, z) > formula.far
         for part in range(0, STRIP, _NARROW):
-            s0 = s1 = s2 = s3 = s4 = s5 = repeat(0.0, _NARROW)
+            s0 = s1 = s2 = s3 = s4 = s5 = zeros_like(panel, _NARROW)
             if subtract:
                 for k in range(d):
                     x = load(panel, part * d + k * _NARROW, _NARROW)
@@ -247,7 +253,7 @@ def _sparse_tile(
     values, columns, starts, other_norms, _, _, _ = others
     for j in range(len(rows)):
         z = entry(rows, j)
-        sums = repeat(0.0, STRIP)
+        sums = zeros_like(panel, STRIP)
         if entry(other_norms, z) > formula.far:
             for at in range(starts[z], starts[z + 1]):
                 line = line_of[columns[at]]
@@ -290,7 +296,7 @@ def weighted_sums(
 ) -> None:
     """Add ``sum_j weights[j] k(rows[i], other_rows[j])`` to ``out[i]``."""
     strip = _new_strip(points)
-    tile = strip.tile
+    tile, totals = strip.tile, np.zeros(STRIP)
     for i in range(0, len(rows), STRIP):
         lines = _lay_out(strip, points, rows[i : i + STRIP])
         sums = repeat(0.0, STRIP)
@@ -300,9 +306,9 @@ def weighted_sums(
             for n in range(len(batch)):
                 values = load(tile, n * STRIP, STRIP)
                 sums = multiply_add(values, entry(weights, j + n), sums)
-        store(tile, 0, sums)
+        store(totals, 0, sums)
         for n in range(min(STRIP, len(rows) - i)):
-            out[i + n] += tile[n]
+            out[i + n] += totals[n]
 
 
 @compiled
@@ -317,7 +323,7 @@ def sparse_weighted_sums(
 ) -> None:
     """Set ``out[i, p]`` to ``sum_j weights[j, p] k(rows[i], other_rows[j])``."""
     strip = _new_strip(points)
-    tile, sums = strip.tile, _aligned_zeros(out.shape[1] * STRIP)
+    tile, sums = strip.tile, _aligned_zeros(out.shape[1] * STRIP, np.float64)
     factors, targets, starts, _, _, _, _ = weights
     for i in range(0, len(rows), STRIP):
         lines = _lay_out(strip, points, rows[i : i + STRIP])
