@@ -41,6 +41,11 @@ def coordinate_descent() -> Any:
     return module.descend if module else None
 
 
+def single_precision() -> bool:
+    """Whether `routines` also take float32. Only large fits wait for that."""
+    return available() and _load("single") is not None
+
+
 class _Steps:
     """SMO's steps: by NumPy until that has cost what loading numba does.
 

@@ -90,9 +90,9 @@ def initial_state(rows: Indices, y: Array, C: Array, alpha: Array) -> State:
     return State(rows, y, lower, upper, y * alpha, np.zeros(y.size))
 
 
-def padded_square(size: int) -> Array:
+def padded_square(size: int, dtype: type = np.float64) -> Array:
     """Return room for a block's kernel matrix, with zeros in the padding."""
-    K = np.empty((size, size + -size % WIDTH))
+    K: Array = np.empty((size, size + -size % WIDTH), dtype)
     K[:, size:] = 0
     return K
 

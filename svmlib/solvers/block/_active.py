@@ -9,7 +9,7 @@ import numpy as np
 
 from svmlib._compiled import routines
 from svmlib._compiled.layout import State
-from svmlib._core.arrays import Array, Indices
+from svmlib._core.arrays import Array, Indices, Mask
 from svmlib._core.threads import Team
 from svmlib.solvers.block._cache import RowCache
 from svmlib.solvers.block._matrix import KernelMatrix
@@ -33,6 +33,17 @@ class _Shrunk(NamedTuple):
 def violation_of(intervals: Array) -> float:
     """Return the most by which the ends of any group's interval cross."""
     return float((intervals[0] - intervals[1]).max())
+
+
+def near_bias(state: State, intervals: Array, error: float = 0.0) -> Mask:
+    """Return which points some bias in their interval, give or take, would move."""
+    rising, falling = state.slopes()
+    near = np.empty(rising.size, bool)
+    for own, ends in zip(state.groups, intervals.T, strict=True):
+        # Where a group's ends do not cross, the points that mark them count too.
+        low, high = ends.min() - error, ends.max() + error
+        near[own] = (rising[own] >= low) | (falling[own] <= high)
+    return near
 
 
 class ActiveSet:
@@ -68,12 +79,7 @@ class ActiveSet:
         if self.cache.keeps_every_row:
             return  # they will update any point for less than unshrinking would cost
         self._next_try = _PROGRESS * violation
-        rising, falling = state.slopes()
-        stays = np.empty(rising.size, bool)
-        for own, (least, greatest) in zip(state.groups, intervals.T, strict=True):
-            # Where a group's ends do not cross, the points that mark them stay.
-            low, high = min(least, greatest), max(least, greatest)
-            stays[own] = (rising[own] >= low) | (falling[own] <= high)
+        stays = near_bias(state, intervals)
         kept = np.flatnonzero(stays)
         if kept.size > (1 - _WORTHWHILE) * stays.size:
             return

@@ -40,13 +40,15 @@ class RowCache:
         self, matrix: KernelMatrix, active: Indices, n_bytes: float, team: Team
     ) -> None:
         self.matrix, self.team = matrix, team
-        entries = min(_WHOLE_MATRIX_COST / matrix.cost, n_bytes / 4 / 8)  # a quarter
+        room = n_bytes / np.dtype(matrix.dtype).itemsize
+        entries = min(_WHOLE_MATRIX_COST / matrix.cost, room / 4)
         #: Up to this many active points are better taken as a single block.
         self.single_block = int(entries**0.5)
-        n_bytes -= 8 * self.single_block**2
+        room -= self.single_block**2
         # The system provides the pages only as they are written to.
         wanted = matrix.needs_rows and active.size > self.single_block
-        self._memory = np.empty(int(min(n_bytes / 8, active.size**2)) if wanted else 0)
+        size = int(min(room, active.size**2)) if wanted else 0
+        self._memory: Array = np.empty(size, matrix.dtype)
         self._uses = np.zeros(matrix.X.shape[0], np.intp)
         self._uses_to_pay = math.ceil(_STORE_COST / (matrix.cost - _FETCH_COST))
         self.start_afresh(active)
@@ -80,7 +82,7 @@ class RowCache:
 
     def square(self, block: Indices) -> Array:
         """Return ``K[block, block]``, padded as the inner SMO wants it."""
-        K = padded_square(block.size)
+        K = padded_square(block.size, self.matrix.dtype)
         new = np.arange(block.size)
         if self._n_held and self.matrix.cost > PICK_COST:
             lines = self._line_of[block]

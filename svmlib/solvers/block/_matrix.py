@@ -12,9 +12,9 @@ from svmlib._compiled.formula import (
     pieces,
     value_cost,
 )
-from svmlib._compiled.layout import GAUSSIAN, Formula, Points
+from svmlib._compiled.layout import GAUSSIAN, Formula, Points, State
 from svmlib._compiled.points import as_tile_points
-from svmlib._core.arrays import Array, Indices, Matrix, row_length, row_tiles
+from svmlib._core.arrays import EPS, Array, Indices, Matrix, row_length, row_tiles
 from svmlib._core.threads import Team
 from svmlib.kernels import Kernel, Linear, Precomputed
 
@@ -37,6 +37,9 @@ class KernelMatrix:
 
     #: Whether a product with many rows is computed from their values.
     needs_rows = True
+    #: The type of its values, and the least relative change in them that is not noise.
+    dtype: type = np.float64
+    resolution = EPS
 
     def __init__(self, kernel: Kernel, X: Matrix) -> None:
         self.kernel, self.X = kernel, X
@@ -72,6 +75,13 @@ class KernelMatrix:
         """Add ``weights @ K[rows, columns]`` to ``out``."""
         for part, values in self._called(rows, columns, team):
             out[part] += weights @ values
+
+    def scores(self, state: State, points: Indices | slice, team: Team) -> Array:
+        """Return ``K @ beta`` at these of the state's points, computed afresh."""
+        support, columns = np.flatnonzero(state.beta), state.rows[points]
+        out = np.zeros(columns.size)
+        self.add_products(state.rows[support], state.beta[support], columns, out, team)
+        return out
 
     def _called(
         self, rows: Indices, columns: Indices, team: Team

@@ -60,7 +60,7 @@ class Search:
 
     def run(self, active: ActiveSet, tol: float) -> Stop | None:
         """Improve ``active.whole`` in place; return what, if anything, stopped it."""
-        stopped = None
+        stopped, self._resolution = None, 0.0
         while not stopped:
             intervals = active.intervals()
             violation, wanted = violation_of(intervals), tol * self.unit(intervals)
@@ -127,7 +127,7 @@ class Search:
         self._values_used += moved.size * state.rows.size
         self._n_free = int(np.count_nonzero(free))
         # The least change that a multiplier can make moves the scores by this much.
-        self._resolution = EPS * (
+        self._resolution = active.matrix.resolution * (
             4 * (self._target_size or largest_score) + largest_term
         )
         return None

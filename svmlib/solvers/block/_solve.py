@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmlib._compiled.layout import State
 from svmlib._core.arrays import Array
 from svmlib._core.dual import BoxDual
 from svmlib._core.threads import Team, thread_count
@@ -19,6 +18,7 @@ from svmlib.solvers.block._active import ActiveSet, violation_of
 from svmlib.solvers.block._matrix import CompiledMatrix, KernelMatrix, kernel_matrix
 from svmlib.solvers.block._merge import Repeats
 from svmlib.solvers.block._outer import Progress, Search
+from svmlib.solvers.block._precision import RoughScores, in_single_precision
 from svmlib.solvers.block._sharing import SharingMatrix
 
 # Ordinary problems take under ten steps a point, and ten million take some seconds.
@@ -27,6 +27,8 @@ _DEFAULT_STEPS, _DEFAULT_STEPS_A_POINT = 10_000_000, 1000
 _ROUNDING_SHARE = 0.25
 # Where only the gap is still too wide, the aim falls to this share of the violation.
 _TIGHTER = 0.25
+# Single precision goes this far, so that double seldom has to take another step.
+_SINGLE_SHARE = 0.8
 
 
 def solve_block(
@@ -48,7 +50,8 @@ def solve_block(
     .. math:: g \leftarrow g - \sum_{j \in B} \Delta\beta_j\, K_j,
 
     so the Gram matrix is never held whole. Takes any kernel and any number of
-    points, dense or sparse, and computes in float64 throughout.
+    points, dense or sparse. A large Gaussian problem is searched in float32; every
+    number in the certificate comes from float64.
 
     Parameters
     ----------
@@ -113,14 +116,25 @@ def run_block(
 
     with Team(thread_count(n_threads)) as team:
 
-        def from_fresh_scores() -> ActiveSet:
-            _compute_scores(matrix, state, team)
+        def whole_set(matrix: KernelMatrix) -> ActiveSet:
             search.drift = 0.0
             return ActiveSet(matrix, state, cache_size * 2**20, team)
 
-        active, refreshed = from_fresh_scores(), False
+        # Under a time limit, there might be none left to change precision.
+        single = budget.seconds_left is None and in_single_precision(matrix, state)
+        state.scores[:] = (single or matrix).scores(state, slice(None), team)
+        rough = RoughScores(state, 0.0)
+        if single:
+            search.run(whole_set(single), _SINGLE_SHARE * aim)
+            error = search.drift + single.error * float(np.abs(state.beta).sum())
+            rough = RoughScores(state, error)
+
+        active, refreshed = whole_set(matrix), False
+        rough.refine(matrix, active.intervals(), team)
         while True:
             stopped = search.run(active, aim)
+            if rough.refine(matrix, active.intervals(), team):
+                continue
             terms = np.abs(state.beta) * matrix.bounds[state.rows]
             score_error = search.drift + matrix.error * float(terms.sum())
             intervals = active.intervals()
@@ -128,7 +142,8 @@ def run_block(
             if score_error > allowed and not (refreshed or budget.spent(search.steps)):
                 del active  # its cache goes before the next one comes
                 matrix = matrix.most_accurate()
-                active, refreshed = from_fresh_scores(), True
+                state.scores[:] = matrix.scores(state, slice(None), team)
+                active, refreshed = whole_set(matrix), True
                 continue
             found = conclude(
                 space,
@@ -147,10 +162,3 @@ def run_block(
             if stopped or proof.converged or not hopeful:
                 return found
             aim = _TIGHTER * violation / unit
-
-
-def _compute_scores(matrix: KernelMatrix, state: State, team: Team) -> None:
-    support = np.flatnonzero(state.beta)
-    state.scores[:] = 0
-    rows, weights = state.rows[support], state.beta[support]
-    matrix.add_products(rows, weights, state.rows, state.scores, team)
