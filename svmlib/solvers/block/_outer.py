@@ -14,9 +14,13 @@ from svmlib.solvers.block._active import ActiveSet, violation_of
 
 Progress = Callable[[int, float], object]
 
-# The largest block's matrix is 2 MB; beyond that the steps wait for main memory.
-# Under the smallest, a round's time goes on Python.
-_SMALLEST_BLOCK, _LARGEST_BLOCK = 128, 512
+# Under the smallest block, a round's time goes on Python. A row of the largest has
+# these bytes; beyond that the steps wait for main memory.
+_SMALLEST_BLOCK, _LONGEST_ROW = 128, 4096
+# The usual block; only many free points are worth a larger one.
+_USUAL_BLOCK = 512
+# If under this share of a block moved, its points were too much alike.
+_FEW_MOVED = 0.25
 # With an eighth of the points, the block's matrix costs less than the update.
 _POINTS_A_PLACE = 8
 # The points outside will move the optimum anyway, so a block is solved only until
@@ -56,7 +60,7 @@ class Search:
         self.steps, self.drift = 0, 0.0
         self._started, self._values_used = time.monotonic(), 0
         self._n_free, self._resolution = 0, 0.0
-        self._may_shrink = True
+        self._may_shrink, self._few_moved = True, False
 
     def run(self, active: ActiveSet, tol: float) -> Stop | None:
         """Improve ``active.whole`` in place; return what, if anything, stopped it."""
@@ -88,14 +92,22 @@ class Search:
         state = active.state
 
         # Select a block. One that holds every active point is solved to the end.
-        size = max(_LARGEST_BLOCK, active.cache.single_block)
+        largest = _LONGEST_ROW // np.dtype(active.matrix.dtype).itemsize
+        size = max(largest, active.cache.single_block)
         if state.rows.size > size:
-            wanted = max(active.whole.rows.size // _POINTS_A_PLACE, self._n_free)
-            size = min(max(wanted, _SMALLEST_BLOCK), _LARGEST_BLOCK)
+            usual = min(active.whole.rows.size // _POINTS_A_PLACE, _USUAL_BLOCK)
+            size = min(max(usual, 2 * self._n_free, _SMALLEST_BLOCK), largest)
             aim = max(aim, _BLOCK_ACCURACY * violation_of(intervals))
         elif self.dual.unit_moves:
             aim = max(aim, _WHOLE_ACCURACY * violation_of(intervals))
-        block = _select(active, intervals, size)
+        if self._few_moved and state.rows.size > 2 * size:
+            # With a smooth kernel the worst violators are neighbours, and a few steps
+            # settle them all. Points from everywhere give the round more to do.
+            stride = 2 * state.rows.size // size
+            spread = np.arange(self.steps % stride, state.rows.size, stride)
+            block = np.union1d(_select(active, intervals, size // 2), spread)
+        else:
+            block = _select(active, intervals, size)
 
         # Step, many times, within the block.
         most = _STEPS_A_ROUND
@@ -122,6 +134,7 @@ class Search:
             active.cache.add_products(block[moved], change[moved], state.scores, free)
 
         self.steps += steps
+        self._few_moved = moved.size < _FEW_MOVED * block.size
         largest_score = np.abs(state.scores[block]).max()
         self.drift += EPS * float(np.abs(change) @ bounds + largest_score)
         self._values_used += moved.size * state.rows.size
