@@ -7,7 +7,7 @@ from svmlib._compiled.layout import frozen, initial_state, padded_square
 
 
 def try_out() -> None:
-    """Compile them for float32, and raise an error unless they solve a known problem."""
+    """Compile them for float32, and raise an error unless they solve two points."""
     rows, y, beta = np.arange(2, dtype=np.intp), np.array([-1.0, 1.0]), np.zeros(2)
     points, formula = native.two_points()
     points = points._replace(values=frozen(points.values, np.float32))

@@ -19,8 +19,10 @@ from svmlib.solvers.block._matrix import CompiledMatrix, KernelMatrix
 # A smaller fit takes a few hundredths of a second, and need not wait for more code.
 _MANY_POINTS = 4000
 _SINGLE_EPS = float(np.finfo(np.float32).eps)
-# Those of the exponential, and of coordinates to float32.
+# Those of the exponential.
 _ROUNDINGS = 4
+# The coordinates and the norms are rounded too, and all may err the same way.
+_WORST_CASE = 4
 # Farther from the origin than this many widths, squared, float32 blurs the points.
 _FARTHEST = 1e4
 # Squares of distances within this factor of 1 are far from the ends of float32's range.
@@ -36,7 +38,8 @@ class SingleMatrix(CompiledMatrix):
         points = matrix.points._replace(values=frozen(matrix.points.values, np.float32))
         super().__init__(matrix.kernel, matrix.X, matrix.formula, points)
         roundings = bounds_and_error(self.formula, points)[1] / EPS + _ROUNDINGS
-        self.error = self.resolution = _SINGLE_EPS * roundings
+        self.resolution = _SINGLE_EPS * roundings
+        self.error = _WORST_CASE * self.resolution
 
 
 def in_single_precision(matrix: KernelMatrix, state: State) -> SingleMatrix | None:
