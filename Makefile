@@ -26,7 +26,6 @@ QUICK := README.md svmlib $(addprefix tests/,convex datasets kernels \
 unexport MPLBACKEND
 
 .PHONY: book serve lab check test lint unit nbval oldest browsers embeddings spreadsheet notebooks changes surface clean
-.NOTPARALLEL:
 
 book: .venv/.course
 	$(BIN)/svmlib book
@@ -40,8 +39,11 @@ lab: .venv/.course
 check: lint
 	$(PYTEST) --dist worksteal $(QUICK)
 
-# The book comes before the unit tests because some of them read the built site.
-test: lint book unit nbval
+# Much of the book's build uses one core, so the others run beside it. The unit tests
+# come last because some of them read the built site.
+test: .venv/.dev .venv/.axe
+	$(MAKE) --jobs 2 book lint nbval
+	$(MAKE) unit
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

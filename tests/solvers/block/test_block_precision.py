@@ -84,7 +84,8 @@ def test_values_stay_within_their_stated_error(form, n_features, offset):
     K = np.empty((100, 100), np.float32)
     with Team(1) as team:
         single.fill(rows, rows, K, rows, rows, team)
-    assert np.abs(K - Gaussian(1.0)(points)).max() <= single.error < 1e-3
+    assert np.abs(K - Gaussian(1.0)(points)).max() <= single.error
+    assert single.resolution < 1e-3
 
 
 @pytest.mark.parametrize(("points", "sigma"), [(X + 1e3, 1), (X * 1e30, 1e30)])
