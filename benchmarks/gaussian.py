@@ -38,7 +38,7 @@ Comparison = list[tuple[Task, dict[str, Result]]]
 
 def warm_up() -> None:
     """Have numba compile, or load, all that the timed fits and predictions call."""
-    for task in problems.clusters(3000, 20, 2), problems.clusters(3000, 20, 4):
+    for task in problems.clusters(4500, 20, 2), problems.clusters(3000, 20, 4):
         svmlib.SVC(C=task.C).fit(task.X, task.y).predict(task.X)
 
 

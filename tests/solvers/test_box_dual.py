@@ -46,15 +46,15 @@ def posed(kind, kernel, n=240):
 @every_kind
 def test_both_fast_solvers_agree(kind, kernel, cache_size, compiled, monkeypatch):
     monkeypatch.setattr(_outer, "_SMALLEST_BLOCK", 12)
-    monkeypatch.setattr(_outer, "_LARGEST_BLOCK", 30)
+    monkeypatch.setattr(_outer, "_LONGEST_ROW", 30 * 8)
     monkeypatch.setattr(_active, "_FEW_POINTS", 0)
     monkeypatch.setattr(_cache, "_WHOLE_MATRIX_COST", 0)
     if not compiled:
         monkeypatch.setattr(_compiled, "_load", lambda name: None)
     space, dual = posed(kind, kernel)
     budget = Budget(None, None)
-    found = run_block(space, dual, 1e-3, 1e-3, budget, None, cache_size, 1, None)
-    fresh = check_dual(space, dual, found.beta, found.biases, tol=1e-3)
+    found = run_block(space, dual, 1e-4, 1e-4, budget, None, cache_size, 1, None)
+    fresh = check_dual(space, dual, found.beta, found.biases, tol=1e-4)
     exact = run_interior(space, dual, 1e-8, budget, None, 200, None).certificate
     assert found.stopped is None
     assert all(proof.converged for proof in (found.certificate, fresh, exact))

@@ -43,7 +43,7 @@ def assert_truthful(solution):
 def tiny_blocks(monkeypatch):
     """Make a few hundred points behave as tens of thousands do."""
     monkeypatch.setattr(_outer, "_SMALLEST_BLOCK", 12)
-    monkeypatch.setattr(_outer, "_LARGEST_BLOCK", 30)
+    monkeypatch.setattr(_outer, "_LONGEST_ROW", 30 * 8)
     monkeypatch.setattr(_active, "_FEW_POINTS", 0)
     monkeypatch.setattr(_cache, "_WHOLE_MATRIX_COST", 0)
 
