@@ -9,6 +9,7 @@ from importlib.util import find_spec
 
 import homework_toy as toy
 import nbformat
+import platform_rules as rules
 import pytest
 from nbformat.v4 import new_code_cell
 
@@ -133,6 +134,23 @@ def test_the_grader_uses_the_masters_checks_as_they_now_are(own, grade, tmp_path
 
     cells = _run_solutions(Gradebook.open(tmp_path / "g.csv", mended), ROOMY)
     assert "63" in json.dumps([cell.outputs for cell in cells])
+
+
+def test_their_feedback_is_returned(own_masters, own, grade, tmp_path):
+    gradebook = rules.table(rules.canvas_gradebook()).replace(
+        "Homework 9", "Homework 7"
+    )
+    roster = toy.write_files(tmp_path, {"roster.csv": gradebook}) / "roster.csv"
+    files = rules.download(rules.canvas_name, lambda n: toy.hand_in(WRONG, set=7))
+    (tmp_path / "in.zip").write_bytes(toy.zipped(files))
+    grade(assignment=own, source=tmp_path / "in.zip", rosters=[roster])
+    for row in filter(lambda row: row["file"], toy.read_rows(tmp_path / "g.csv")):
+        toy.edit_table(tmp_path / "g.csv", row["platform_id"], {toy.RUBRIC: "1"})
+    options = ["--roster", roster, "--out", tmp_path / "back", "--masters", own_masters]
+    command = ["homework", "return", tmp_path / "g.csv", "--scale", *options]
+    assert main([*map(str, command)]) == 0
+    with zipfile.ZipFile(tmp_path / "back/feedback.zip") as archive:
+        assert any(b"Not twice as much." in archive.read(n) for n in archive.namelist())
 
 
 def test_release_and_the_zip_need_nothing_but_the_masters(own_masters, own, tmp_path):
