@@ -1,10 +1,12 @@
 """Set 7 through the real grader: other right answers, and typical wrong ones."""
 
+import cvxopt
 import numpy as np
+import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
 from sklearn.svm import NuSVC
 
-from svmlib.course.homework.checking import verify
+from svmlib.course.homework.checking import Trial, verify
 from svmlib.course.homework.sets import electives
 from svmlib.course.homework.student import Student
 
@@ -128,7 +130,7 @@ def test_slips_lose_their_own_points(grade):
         q7=(BIAS, "np.mean(y - K @ beta)"),
         q8=("b_hand = -w_hand", "b_hand = w_hand"),
     )
-    lost = {"q1": 6, "q2": 5, "q3": 4, "q4": 4, "q5": 4, "q7": 16, "q8": 5}
+    lost = {"q1": 6, "q2": 5, "q3": 4, "q4": 4, "q5": 4, "q7": 7, "q8": 5}
     assert graded.lost == lost
     assert_named(
         graded,
@@ -153,7 +155,7 @@ def test_misreadings_are_named(grade):
         q7=("[C * tau, C * (1 - tau)]", "[C * (1 - tau), C * tau]"),
         q8=("3 * nu_six - depth", "3 * nu_six - (2 - depth)"),
     )
-    lost = {"q1": 12, "q2": 8, "q3": 10, "q4": 12, "q5": 8, "q7": 11, "q8": 10}
+    lost = {"q1": 12, "q2": 8, "q3": 10, "q4": 12, "q5": 8, "q7": 12, "q8": 10}
     assert graded.lost == lost
     assert_named(
         graded,
@@ -183,7 +185,7 @@ def test_shortcuts_are_named(grade):
         ),
         q8=("rho_hand = ", "rho_hand = 1 + 0 * "),
     )
-    assert graded.lost == {"q1": 12, "q2": 5, "q3": 10, "q4": 12, "q7": 4, "q8": 5}
+    assert graded.lost == {"q1": 12, "q2": 5, "q3": 10, "q4": 12, "q7": 7, "q8": 5}
     assert_named(
         graded,
         q1="Centring y does not find it",
@@ -193,6 +195,46 @@ def test_shortcuts_are_named(grade):
         q7="β is optimal, but b",
         q8="The level is not 1",
     )
+
+
+def with_the_bias(assignment, bias):
+    """Return the master's answer to question 7, with another rule for the bias."""
+    cells = assignment(7).solutions.cells
+    (source,) = (cell.source for cell in cells if BIAS in cell.source)
+    env = {"np": np, "cvxopt": cvxopt, "bias": bias}
+    exec(source.replace(BIAS, "bias(y - K @ beta, beta / C, tau)"), env)
+    return env
+
+
+def middle_of_the_interval(slack):
+    def bias(g, share, tau):
+        can_rise, can_fall = share < tau - slack, share > tau - 1 + slack
+        return (g[can_rise].max() + g[can_fall].min()) / 2
+
+    return bias
+
+
+def test_the_threshold_that_question_7_advises_passes_on_any_data(assignment):
+    env = with_the_bias(assignment, middle_of_the_interval(1 / 100))
+    for seed in range(60):
+        trial = Trial(env, np.random.default_rng(seed), "any")
+        electives.bias_is_optimal_with_free_points(trial)
+        electives.bias_is_optimal_with_no_free_point(trial)
+
+
+@pytest.mark.parametrize(
+    ("bias", "hint"),
+    [
+        (lambda g, share, tau: np.quantile(g, tau), "np.quantile interpolates"),
+        (middle_of_the_interval(1e-12), "stops just inside the box"),
+    ],
+)
+def test_a_nearly_right_bias_always_fails_and_is_named(assignment, bias, hint):
+    env = with_the_bias(assignment, bias)
+    for seed in range(10):
+        trial = Trial(env, np.random.default_rng(seed), "any")
+        with pytest.raises(AssertionError, match=hint):
+            electives.bias_is_optimal_with_free_points(trial)
 
 
 def test_borrowed_and_trivial_work_earns_nothing(grade, assignment):

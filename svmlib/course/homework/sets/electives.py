@@ -3,6 +3,8 @@
 It is not called hw7, because that name belongs to instructors' own sets.
 """
 
+from functools import partial
+
 import numpy as np
 
 from svmlib._core.arrays import Array
@@ -309,32 +311,44 @@ def _average_precision(trial: Trial, name: str) -> float:
 # Question 7
 
 
-def median_fit_closes_the_gap(trial: Trial) -> None:
-    """With τ = 1/2, β is feasible and its dual value meets the primal value."""
+def multipliers_solve_the_median_dual(trial: Trial) -> None:
+    """With τ = 1/2, β is feasible and some b closes the gap."""
     K, y = _curve(trial.rng, 25)
-    _closes_the_quantile_gap(trial, K, y, trial.rng.uniform(2, 6), 0.5)
+    _solves_the_quantile_dual(trial, K, y, trial.rng.uniform(2, 6), 0.5)
 
 
-def quantile_fit_closes_the_gap(trial: Trial) -> None:
-    """So it does for a low τ and for a high one."""
+def multipliers_solve_the_quantile_dual(trial: Trial) -> None:
+    """So it is for a low τ and for a high one."""
     for tau in trial.rng.uniform([0.1, 0.7], [0.3, 0.9]):
         K, y = _curve(trial.rng, 25)
-        _closes_the_quantile_gap(trial, K, y, trial.rng.uniform(2, 6), tau)
+        _solves_the_quantile_dual(trial, K, y, trial.rng.uniform(2, 6), tau)
+
+
+def bias_is_optimal_with_free_points(trial: Trial) -> None:
+    """The bias closes the gap, whether several points are free or only one."""
+    K, y = _curve(trial.rng, 25)
+    C, tau = trial.rng.uniform([2, 0.1], [6, 0.9])
+    _closes_the_quantile_gap(trial, K, y, C, tau)
+    _closes_the_quantile_gap(trial, *_two_levels(trial.rng), 0.125, 0.825)
 
 
 def bias_is_optimal_with_no_free_point(trial: Trial) -> None:
     """So it does when every multiplier is at a bound."""
-    K, _ = _curve(trial.rng, 20)
-    y = trial.rng.uniform(0, 3, 20) + trial.rng.uniform(5, 9)
-    y[:4] += 5  # A fifth lie above a gap that so small a C cannot bridge.
-    _closes_the_quantile_gap(trial, K, y, 0.125, 0.8)
+    _closes_the_quantile_gap(trial, *_two_levels(trial.rng), 0.125, 0.8)
 
 
-def _closes_the_quantile_gap(
+def _two_levels(rng: np.random.Generator) -> tuple[Array, Array]:
+    """Return a Gram matrix, and targets with a gap that a small C cannot bridge."""
+    K, _ = _curve(rng, 20)
+    y = rng.uniform(0, 3, 20) + rng.uniform(5, 9)
+    y[:4] += 5
+    return K, y
+
+
+def _solves_the_quantile_dual(
     trial: Trial, K: Array, y: Array, C: float, tau: float
-) -> None:
-    result = trial.call("fit_quantile", K, y, C, tau)
-    beta, b = _beta_and_bias(result, len(y))
+) -> tuple[Array, float]:
+    beta, b = _beta_and_bias(trial.call("fit_quantile", K, y, C, tau), len(y))
 
     def fits_the_box(share: float) -> bool:
         return close(beta, beta.clip(C * (share - 1), C * share), 1e-5)
@@ -352,28 +366,46 @@ def _closes_the_quantile_gap(
         f"Σ β_i is {beta.sum():.4g}. Unless it is 0, W bounds nothing: b is free.",
     )
 
-    g, half = y - K @ beta, beta @ K @ beta / 2
-
-    def primal(bias: float) -> float:
-        r = g - bias
-        return float(half + C * np.maximum(tau * r, (tau - 1) * r).sum())
-
-    dual, least = y @ beta - half, min(map(primal, g))
+    dual = y @ beta - beta @ K @ beta / 2
+    least = min(_quantile_primal(K, y, C, tau, beta, g) for g in y - K @ beta)
     expect(
         close(dual, least, 1e-3),
         f"β is feasible, but W = {dual:.5g}, and no b brings P below {least:.5g}. "
         "Is your box too small? And cvxopt minimises, so hand it -W.",
     )
-    cause = "It is the g_i = y_i - w·φ(x_i) of a free point, if there is one."
+    return beta, b
+
+
+def _closes_the_quantile_gap(
+    trial: Trial, K: Array, y: Array, C: float, tau: float
+) -> None:
+    beta, b = _solves_the_quantile_dual(trial, K, y, C, tau)
+    g, primal = y - K @ beta, partial(_quantile_primal, K, y, C, tau, beta)
+    least = min(map(primal, g))
+    room = np.minimum(C * tau - beta, beta - C * (tau - 1))
+    cause = "It is the g_i = y_i - w·φ(x_i) of a free point."
     if close(b, g.mean(), 1e-3):
         cause = "You averaged over points at a bound, which are not on the curve."
     elif close(primal(-b), least, 1e-3):
         cause = "Its sign is wrong."
+    elif close(b, np.quantile(g, tau)):
+        cause = "np.quantile interpolates between two g_i, but b is a free point's."
+    elif room.max() < C / 100:
+        cause = "No point is free, so take b from the interval of question 6(b)."
+    elif room.min() > 0:
+        cause += " Your solver stops just inside the box, so a point can look free."
     expect(
         close(primal(b), least, 1e-3),
-        f"β is optimal, but b = {b:.4g} is not: P = {primal(b):.5g} and "
-        f"W = {dual:.5g}. {cause}",
+        f"β is optimal, but b = {b:.4g} is not: P = {primal(b):.5g}, where the best b "
+        f"gives {least:.5g}. {cause}",
     )
+
+
+def _quantile_primal(
+    K: Array, y: Array, C: float, tau: float, beta: Array, b: float
+) -> float:
+    r = y - K @ beta - b
+    return float(beta @ K @ beta / 2 + C * np.maximum(tau * r, (tau - 1) * r).sum())
 
 
 # Question 8
