@@ -97,11 +97,11 @@ class BoxDual:
         """
         alpha, C = np.abs(beta), self.bound_towards(beta)
         slack = self.by_group(np.add, np.minimum(alpha, C - alpha))
-        bound = slack <= 4 * EPS * self.by_group(np.add, alpha)
-        if not bound.any():
+        excess = slack - 4 * EPS * self.by_group(np.add, alpha)
+        if not (excess <= 0).any():
             return beta
         nearest = np.copysign(np.where(alpha > C / 2, C, 0.0), beta)
-        return np.where(self.from_group(bound), nearest, beta)
+        return np.where(self.from_group(excess) <= 0, nearest, beta)
 
     def feasible(self, beta: Array) -> Array:
         """Return a feasible point near ``beta``, disturbing few that are at a bound."""

@@ -41,8 +41,8 @@ def swapped_pairs(signs: ArrayLike, *, ax: Axes | None = None) -> Axes:
         ax.text(i, 1.6, f"${sign:+d}$", ha="center", va="center", size=12)
         if sign < 0:
             arrow((i, 0.28), (i, 0.72), both_ends=True, ax=ax)
-    for height, name in [(1.6, "sign $s_i$"), (1, "sample"), (0, "ghost sample")]:
-        ax.text(0.4, height, name, ha="right", va="center", size=12)
+    for level, name in [(1.6, "sign $s_i$"), (1, "sample"), (0, "ghost sample")]:
+        ax.text(0.4, level, name, ha="right", va="center", size=12)
     ax.set(xlim=(-1.1, len(tosses) + 0.5), ylim=(-0.35, 1.85))
     ax.set_axis_off()
     return ax
@@ -52,7 +52,8 @@ def signed_sums(X: Array, signs: Array, *, ax: Axes | None = None) -> Axes:
     """Add the signed points head to tail for the first row of signs; dot the rest."""
     ax = current(ax)
     ends = signs @ X
-    ax.scatter(*ends[1:].T, 10, MUTED, lw=0, alpha=0.6, label="$v$, for other signs")
+    across, up = ends[1:].T
+    ax.scatter(across, up, 10, MUTED, lw=0, alpha=0.6, label="$v$, for other signs")
     walk = np.vstack([[0, 0], np.cumsum(signs[0, :, None] * X, axis=0)])
     ax.plot(*walk.T, color=ACCENT, lw=1.3, label="the steps $s_i x_i$")
     arrow((0, 0), ends[0], "$v$", ax=ax)

@@ -19,6 +19,7 @@ from svmlib.kernels import Gaussian
 from svmlib.kernels._space import FeatureSpace
 from svmlib.solvers.auto._choice import SMALL, TINY
 from svmlib.solvers.auto._training import Training
+from svmlib.solvers.block._active import near_bias
 from svmlib.solvers.block._cache import PICK_COST
 
 # Up to this many subtractions, NumPy forms a Gaussian Gram matrix in a millisecond.
@@ -96,9 +97,8 @@ class TableEngine:
         first: int,
     ) -> int:
         """Solve the problem ``first`` in place, and return the number of the next."""
-        own = slice(edges[first], edges[first + 1])
-        state = stacked.part(own)
-        rows, y, lower, upper, beta, scores, _, _ = state
+        state = stacked.part(slice(edges[first], edges[first + 1]))
+        rows, beta, scores = state.rows, state.beta, state.scores
         K, change = _square(self.table, self.lines[rows]), beta.copy()
         while True:
             moved = np.flatnonzero(change)
@@ -109,11 +109,10 @@ class TableEngine:
             if not least - greatest > aims[first]:
                 return first + 1
 
-            g, accuracy = y - scores, _COPY_ACCURACY
-            stays = ((beta < upper) & (g >= greatest)) | ((beta > lower) & (g <= least))
-            active = np.flatnonzero(stays)
-            if active.size > max(SMALL, _WORTH_COPYING * y.size):
-                active, accuracy = np.arange(y.size), _WHOLE_ACCURACY
+            stays = near_bias(state, np.array([[least], [greatest]]))
+            active, accuracy = np.flatnonzero(stays), _COPY_ACCURACY
+            if active.size > max(SMALL, _WORTH_COPYING * rows.size):
+                active, accuracy = np.arange(rows.size), _WHOLE_ACCURACY
             aim = max(float(aims[first]), accuracy * (least - greatest))
             left, new = int(max_steps[first] - steps[first]), beta[active]
             count, _ = routines().smo(_square(K, active), active, state, aim, left, new)

@@ -44,7 +44,8 @@ def newton_iterates(
         while True:
             alpha = np.clip(unclipped, 0, upper)
             gradient = w - problem.weights(alpha)
-            size, gain = gradient @ gradient, (alpha - centre) ** 2 @ (1 / stiffness)
+            size = float(gradient @ gradient)
+            gain = (alpha - centre) ** 2 @ (1 / stiffness)
             stalled = settled and not size < last / 4
             if steps > first and (size <= _INEXACT * gain or stalled):
                 break
@@ -53,8 +54,9 @@ def newton_iterates(
             free = np.flatnonzero((unclipped > 0) & (unclipped < upper))
             step = -newton_step(X[free], stiffness[free], gradient)
             rise = problem.margins(step)
+            slope, norm = float(gradient @ step), float(step @ step)
             length, settled = _line_search(
-                gradient @ step, step @ step, rise, unclipped, stiffness, upper
+                slope, norm, rise, unclipped, stiffness, upper
             )
             w, shortfalls = w + length * step, shortfalls - length * rise
             unclipped = unclipped - length * stiffness * rise

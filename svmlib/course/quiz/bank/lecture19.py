@@ -95,7 +95,7 @@ def mean_ramp_loss(draw: Draw) -> Number:
     inside = draw.sample(range(1, margin), 2)
     clear = draw.sample(range(margin + 1, 2 * margin), 2)
     z = draw.sample([draw.integer(-6, -1), *inside, *clear])
-    losses = [min(1, max(0, 1 - Fraction(value, margin))) for value in z]
+    losses = [Fraction(min(margin, max(0, margin - value)), margin) for value in z]
     mean = Fraction(sum(losses)) / 5
     return Number(
         rf"""A score $f$ has these values of $y_i f(x_i)$ on five points:
