@@ -20,6 +20,7 @@ LIVE = [
     "lectures/06_dual",
     "lectures/09_slack",
     "lectures/13_margin_and_srm",
+    "lectures/18_regression_and_novelty",
 ]
 # A desktop window cannot be as narrow as a phone, and a frame can.
 FRAME = """
@@ -104,6 +105,20 @@ def test_a_figure_enlarges(driver, site_url):
     assert find(driver, ".enlarged img").size["width"] > 600
     ActionChains(driver).send_keys(Keys.ESCAPE).perform()
     wait_for(driver, "!document.querySelector('.enlarged')")
+
+
+def test_a_question_is_marked_remembered_and_renewed(driver, site_url):
+    page, box = "lectures/02_optimal_hyperplane.html", "#question-margin_of_a_separator"
+    show(driver, site_url, page)
+    answer = find(driver, f"{box} form").get_attribute("data-answer")
+    find(driver, f"{box}.live input").send_keys(answer.replace(".", ","), Keys.ENTER)
+    assert find(driver, f"{box} .question-feedback").text.startswith("Right.")
+    show(driver, site_url, page)
+    assert find(driver, f"{box}.live .question-feedback").text.startswith("Right.")
+    before = find(driver, f"{box} .question-variant").get_attribute("data-digest")
+    find(driver, f"{box} .question-another").send_keys(Keys.ENTER)
+    after = f'{box} .question-variant:not([data-digest="{before}"])'
+    assert find(driver, f"{after} mjx-container").is_displayed()
 
 
 def test_search_lands_on_a_theorem(driver, site_url):
