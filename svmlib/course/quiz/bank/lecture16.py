@@ -115,7 +115,7 @@ def ridge_on_two_points(draw: Draw) -> Number:
 
 @question(lecture=16, minutes=2)
 def spectrum_of_two_strings(draw: Draw) -> Number:
-    x, z = _string(draw, 6), _string(draw, 6)
+    x, z = _string(draw, 8), _string(draw, 8)  # Shorter ones nearly all give 3 or 4.
     in_x, in_z = Counter(_words(x)), Counter(_words(z))
     shared = sorted(in_x & in_z)
     value = sum(in_x[word] * in_z[word] for word in shared)
