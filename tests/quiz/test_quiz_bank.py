@@ -108,7 +108,7 @@ def test_a_generator_agrees_with_its_second_route(question):
         check_no_give_away(variants)
     else:
         answers = Counter(variant.answer for variant in variants)
-        assert max(answers.values()) <= VARIANTS / 2, "one answer is usually right"
+        assert max(answers.values()) <= 0.4 * VARIANTS, "one answer is often right"
         assert len(answers) >= 4, "fewer answers than a choice has options"
 
 
