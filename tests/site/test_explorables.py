@@ -467,6 +467,13 @@ def test_tube_follows_a_point_only_between_its_edge_and_the_bound(reader):
     assert curve() == pytest.approx([reader.state()["points"][0]["x"][1]] * 3)
 
 
+def test_the_widest_tube_holds_a_point_that_was_pulled_to_the_top(reader):
+    reader.open("18_regression_and_novelty")
+    reader.keys(*["Shift+ArrowUp"] * 8)
+    reader.jump("Half-width ε", 0, 13)
+    assert reader.status().startswith("A level tube holds every point")
+
+
 DOWN, RIGHT = "Shift+ArrowDown", "Shift+ArrowRight"
 # A page, a task of it, and moves that end where the task does without doing it.
 SHORTCUTS = {

@@ -10,7 +10,8 @@ import { gaussian, linear } from "../maths/svm.js";
 import { sample } from "../samples.js";
 
 const VIEW = { x: [-3.3, 3.3], y: [-1, 2] };
-const HALF_WIDTHS = [0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1];
+// The last is half the height of the view, so that a level tube can hold any points.
+const HALF_WIDTHS = [0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1, 1.2, 1.5];
 const PENALTIES = [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100];
 const WIDTHS = [0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2];
 const KERNELS = [
