@@ -10,7 +10,7 @@ from svmlib.course.quiz.bank._pencil import listed
 def loss_outside_the_tube(draw: Draw) -> Number:
     w, b, epsilon = draw.choice((-1, 1)), draw.nonzero(-2, 2), draw.integer(1, 2)
     xs = sorted(draw.sample(range(-3, 4), 4))
-    above, below = (epsilon + draw.integer(1, 3) for _ in range(2))
+    above, below = (epsilon + draw.integer(1, 4) for _ in range(2))
     inside = [draw.nonzero(-epsilon, epsilon), draw.integer(1 - epsilon, epsilon - 1)]
     residuals = draw.sample((above, -below, *inside))
     points = [(x, w * x + b + r) for x, r in zip(xs, residuals, strict=True)]
@@ -166,8 +166,8 @@ def what_nu_promises() -> Choice:
             ),
         ],
         solution=r"""The multipliers lie in $[0, 1]$ and add up to $\nu l = 100$. So at
-        least 100 are positive, and at most 100 equal 1, as a margin violation's
-        must.""",
+        least 100 are positive, and at most 100 equal 1. Every margin violation has a
+        multiplier of 1.""",
     )
 
 
@@ -213,19 +213,19 @@ def too_many_false_alarms() -> Choice:
         right=r"Nothing is broken: $\nu$ counts training points.",
         wrong=[
             (
-                "The solver stopped too early.",
+                r"The solver stopped early: $\nu$ caps this rate.",
                 """An exact solution can do this. A narrow kernel accepts little more
                 than the training points themselves.""",
             ),
             (
-                "The new points come from another distribution.",
-                """They need not. New points from the same distribution fall in the gaps
-                between the training points.""",
+                r"The data have drifted: $\nu$ predicts this rate.",
+                """They need not have. New points from the same distribution fall in the
+                gaps between the training points.""",
             ),
             (
-                "Most training points must be rejected too.",
-                r"""At the optimum at most a share $\nu$ of them are, however narrow the
-                kernel is.""",
+                r"Most training points fail too: $\nu$ is only a wish.",
+                r"""At the optimum at most a share $\nu$ of them are rejected, however
+                narrow the kernel is.""",
             ),
         ],
         solution=r"""$\nu$ bounds the share of the training sample that is rejected. A
