@@ -73,9 +73,9 @@ def role_of_the_ghost_sample() -> Choice:
                 is taken after the signs are seen, and its mean is not zero.""",
             ),
             (
-                """The labels are equally likely to be $+1$ and $-1$, just as the signs
-                are.""",
-                "The theorem assumes nothing about the labels. One class may be rare.",
+                "Each classifier has the same mean loss on the sample as on its ghost.",
+                """Only the expected losses agree. If the two samples' means did, the
+                supremum without the signs would be zero.""",
             ),
             (
                 "With each of its members, the class holds its negative.",

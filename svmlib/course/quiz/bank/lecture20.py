@@ -68,9 +68,9 @@ def direction_with_a_trained_bias(draw: Draw) -> Number:
     draw.require(abs(w1 / w2) >= Fraction(1, 5))
     return Number(
         rf"""The point ${tex(X[0])}$ has the label ${y[0]:+}$, and ${tex(X[1])}$ has
-        ${y[1]:+}$. The score is $w_1 x_1 + w_2 x_2 + b$,
-        where $b = {linear((c,), symbols=["v"])}$ and $v$ is the weight of a constant
-        feature. Gradient descent trains $w_1$, $w_2$ and $v$ on the logistic loss, with
+        ${y[1]:+}$. The score is $w_1 x_1 + w_2 x_2 + {linear((c,), symbols=["v"])}$,
+        so the bias comes from a constant feature {c} with the weight $v$.
+        Gradient descent trains $w_1$, $w_2$ and $v$ on the logistic loss, with
         no penalty. Both points are support vectors of its limit. What does $w_1/w_2$
         tend to?""",
         figure=scatter(X, y),
@@ -162,18 +162,18 @@ def evidence_from_a_perfect_fit() -> Choice:
     return Choice(
         """A linear classifier makes no error on its 60 training texts, each embedded in
         384 dimensions. What follows about its risk?""",
-        right="It may be low, or one half.",
+        right="It may be low, or as high as one half.",
         wrong=[
             (
-                "It is below about 5%.",
+                "It is probably below 5%.",
                 "That would follow from 60 test texts. These chose the classifier.",
             ),
             (
-                "It is high, from overfitting.",
+                "It is probably high, from overfitting.",
                 "An exact fit with a wide margin can predict very well.",
             ),
             (
-                "It is low, as the network is fixed.",
+                "It is probably low, as the network is fixed.",
                 "The network is fixed, but the 385 weights on top of it were trained.",
             ),
         ],
