@@ -141,7 +141,10 @@ def test_a_real_lecture_is_plain_whole_and_linked(real, name):
     text = text_of(notebook)
     assert [line for line in text.split("\n") if re.search(MYST, line)] == []
 
-    for page, label in re.findall(r"\]\((?!http)([\w./]*)(?:#([\w-]+))?\)", text):
+    words = re.sub(
+        r"(?ms)^```python$.*?^```$", "", text
+    )  # In code, f[0](X) is no link.
+    for page, label in re.findall(r"\]\((?!http)([\w./]*)(?:#([\w-]+))?\)", words):
         if label:
             assert f'id="{label}"' in text_of(real[page or name])
         else:
