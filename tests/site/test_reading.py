@@ -18,7 +18,8 @@ from svmlib.course import book
 
 PATIENCE = {"timeout": 60_000}
 SUM = " + ".join(rf"\alpha_{{{i}}} x_{{{i}}}" for i in range(1, 9))
-ROW = " & ".join(f"a_{i} + b_{i}" for i in range(1, 10))
+# Wider than a desktop's page, whichever font sets its scale.
+ROW = " & ".join(f"a_{{{i}}} + b_{{{i}}}" for i in range(1, 13))
 # Some length of these puts a formula at the very end of a line.
 COMMAS = "\n\n".join(f"{'i ' * n}$w + b = c$, and so on." for n in range(16, 32))
 FILLER = "\n\n".join([r"A paragraph with $\sum_i x_i$ in it." + " More." * 30] * 12)
