@@ -22,6 +22,8 @@ from svmlib.solvers.auto._training import Earlier, Pair, PairFit, Training
 
 # The pairs of a batch have about this many points, so its arrays stay in the cache.
 _BATCH_POINTS = 2**14
+# Their kernel matrices have about this many entries, so threads can share large pairs.
+_BATCH_VALUES = 2**23
 # Steps that take as long as the interior-point method's few milliseconds, and the
 # steps a point that ordinary problems stay well under.
 _STEPS, _STEPS_A_POINT = 30_000, 100
@@ -41,7 +43,8 @@ def fit_in_batches(
     if not (engine := auto and engine_for(training, space, settings.cache_size)):
         return {}, {}
     batches = _Batches(training, settings, earlier, used, space, engine)
-    pairs, size = list(training.pairs()), 1 + _BATCH_POINTS // training.largest_pair
+    pairs, largest = list(training.pairs()), training.largest_pair
+    size = 1 + min(_BATCH_POINTS // largest, _BATCH_VALUES // largest**2)
     room = int(settings.cache_size * 2**20 / engine.bytes_a_thread)
     with Team(max(1, min(settings.n_threads, room))) as team:
         team.run(
