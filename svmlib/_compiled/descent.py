@@ -14,7 +14,12 @@ from svmlib._compiled.points import as_plain_points
 from svmlib._core.arrays import Array
 
 # A round's sweeps stop once the violation has fallen to this share.
-_PROGRESS = 0.1
+_PROGRESS = 0.3
+# A row leaves the round once its bound holds it by this share of the violation.
+_HELD_FAST = 0.5
+# Successive over-relaxation: longer steps damp the zigzag between rows that are alike.
+# Any factor below 2 still raises the dual.
+_RELAXATION = 1.5
 # The gap to reach, as a share of the primal, for each unit of the violation to reach.
 _GAP_PER_AIM = 2.0
 # Rows in random order are asked for this many steps before they are needed.
@@ -83,7 +88,7 @@ def descend(
         if worst <= aim and gap <= _GAP_PER_AIM * aim * primal:
             return visits, True
 
-        goal = max(_PROGRESS * worst, min(aim, worst) / 2)
+        goal = max(_PROGRESS * worst, 0.8 * min(aim, worst))
         while worst > goal and visits < most_visits:
             for k in range(size - 1):
                 # A linear congruential generator; its high bits are the good ones.
@@ -111,13 +116,12 @@ def descend(
                 ridge, upper = (0.5 / C[i], np.inf) if squared else (0.0, C[i])
                 slope = 1 - y[i] * _dot(points, i, w) - ridge * a
                 if (a == 0 and slope <= 0) or (a == upper and slope >= 0):
-                    if abs(slope) > _PROGRESS * reach:
+                    if abs(slope) > _HELD_FAST * reach:
                         continue
                 else:
                     worst = max(worst, abs(slope))
-                    alpha[i] = min(
-                        max(a + slope / (points.norms[i] + ridge), 0.0), upper
-                    )
+                    step = slope / (points.norms[i] / _RELAXATION + ridge)
+                    alpha[i] = min(max(a + step, 0.0), upper)
                     _add(points, i, (alpha[i] - a) * y[i], w)
                 active[kept] = i
                 kept += 1
@@ -129,6 +133,6 @@ def try_out() -> None:
     """Compile, and solve a problem of two points."""
     y, w = np.array([-1.0, 1.0]), np.zeros(1)
     points = as_plain_points(y[:, None], np.ones(2))
-    descend(points, y, np.ones(2), False, np.zeros(2), w, 1e-9, 100, 0)
-    if w[0] != 1:
+    descend(points, y, np.ones(2), False, np.zeros(2), w, 1e-9, 1000, 0)
+    if not abs(w[0] - 1) < 1e-8:
         raise ArithmeticError("the compiled code gives a wrong answer")
