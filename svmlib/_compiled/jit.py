@@ -23,13 +23,15 @@ _NOTICE = "svmlib is compiling its solver, which can take half a minute."
 class _OptionalCache(FunctionCache):
     """numba's disk cache, whose failure costs time and nothing else."""
 
-    def load_overload(self, *key: Any) -> Any:
+    def load_overload(self, types: Any, context: Any) -> Any:
         try:
-            return super().load_overload(*key)
+            found = super().load_overload(types, context)
         except Exception:  # a file cut short unpickles to almost any error
             with suppress(OSError):
                 self.flush()
             return None
+        # Processes that save at the same time can give one file to two signatures.
+        return found if found and found.signature.args == tuple(types) else None
 
     def save_overload(self, *entry: Any) -> None:
         with suppress(Exception):

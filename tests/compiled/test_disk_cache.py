@@ -67,6 +67,17 @@ def test_a_file_cut_short_is_replaced(fresh, suffix, tmp_path):
     assert again.stats.cache_hits
 
 
+def test_a_file_that_holds_other_types_code_is_replaced(fresh, tmp_path):
+    double = fresh()
+    assert (double(2), double(0.25)) == (4, 0.5)
+    for_integers, for_floats = sorted(tmp_path.rglob("*.nbc"))
+    for_floats.write_bytes(for_integers.read_bytes())
+    assert fresh()(0.25) == 0.5
+    again = fresh()
+    assert again(0.25) == 0.5
+    assert again.stats.cache_hits
+
+
 def test_a_notebook_shows_the_notice_and_keeps_no_word_of_it():
     source = "from svmlib._core.notebook import notice\nwith notice('wait'): pass"
     shown = []
