@@ -1,8 +1,9 @@
-"""A Sphinx extension that mends what Jupyter Book puts in every page."""
+"""A Sphinx extension that mends what Jupyter Book reads, and what it puts in pages."""
 
 from typing import Any
 
 from sphinx.application import Sphinx
+from sphinx.config import Config
 
 REWRITES = {
     # The label would hide the words on the button from a screen reader.
@@ -17,8 +18,14 @@ def setup(app: Sphinx) -> dict[str, Any]:
     """Register the extension."""
     # Every copy of the course names this module in its _config.yml.
     app.setup_extension("svmlib.course.site")
+    app.connect("config-inited", _skip_hidden_files)
     app.connect("html-page-context", _mend_page)
     return {"parallel_read_safe": True}
+
+
+def _skip_hidden_files(app: Sphinx, config: Config) -> None:
+    # only_build_toc_files overlooks them, so a tool's README would fail the build.
+    config.exclude_patterns = [*config.exclude_patterns, ".*", "**/.*"]
 
 
 def _mend_page(

@@ -103,6 +103,9 @@ def test_the_site_is_built_from_a_run_and_served(course):
     left_over = course / "book/_build/html/removed_page.html"
     left_over.parent.mkdir(parents=True)
     left_over.touch()
+    for hidden in (".pytest_cache", "lectures/.trash"):
+        (course / hidden).mkdir()
+        (course / hidden / "README.md").write_text("# In no table of contents")
     (course / "book/index.md").write_text(RUNNING_PAGE)
     pattern = r"Serving it at (http://127\.0\.0\.1:\d+)/"
     with serving("book", "--serve", "--port", "0", pattern=pattern) as address:
