@@ -72,10 +72,10 @@ def test_predicting_takes_no_memory_by_the_row(kernel):
     )
 
 
+@pytest.mark.filterwarnings("ignore:The number of unique classes")  # scikit-learn's
 def test_many_classes_vote_in_little_memory():
     X, y = np.random.default_rng(0).normal(size=(200, 3)), np.arange(200)
-    with pytest.warns(UserWarning, match="unique classes"):
-        model = SVC(kernel="linear", C=1e4).fit(X, y)
+    model = SVC(kernel="linear", C=1e4).fit(X, y)
     assert peak_megabytes(lambda: assert_array_equal(model.predict(X[:3]), y[:3])) < 10
 
 
