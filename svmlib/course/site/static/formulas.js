@@ -32,7 +32,6 @@
     const runs = runsOf([...math.children], room, display);
     if (runs.length === 1) return;
     for (const atoms of runs) {
-      if (atoms !== runs[0]) math.append(document.createElement("mjx-break"));
       math.appendChild(document.createElement("mjx-run")).append(...atoms);
     }
     math.parentElement.classList.add("broken");
@@ -41,7 +40,7 @@
   function restore(math) {
     math.style.removeProperty("--fit");
     math.parentElement.classList.remove("broken");
-    for (const run of math.querySelectorAll(":scope > mjx-run, :scope > mjx-break")) {
+    for (const run of math.querySelectorAll(":scope > mjx-run")) {
       run.replaceWith(...run.children);
     }
   }
